@@ -1,0 +1,1 @@
+"""spaCy components for analysing COVID-19 disinformation."""

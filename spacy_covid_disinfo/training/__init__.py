@@ -1,0 +1,1 @@
+"""Data preparation, fitting and scoring."""
