@@ -32,7 +32,9 @@ _EMOJI = re.compile(
     "\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
     "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"  # style, skin tone, region
 )
-_NON_WORD_CHARACTER = re.compile(r"[^\w\s]|_")
+# Everything but letters, digits and the separators within a number such as 1,200.50.
+_PUNCTUATION = re.compile(r"[^\w\s](?!(?<=\d[.,])\d)|_")
+_EMOJI_OR_PUNCTUATION = re.compile(f"(?P<emoji>{_EMOJI.pattern})|{_PUNCTUATION.pattern}")
 
 
 def resolve_entities(text: str) -> str:
@@ -44,7 +46,7 @@ def _resolve_entity(match: re.Match[str]) -> str:
     name = match[1]
     if name.startswith("#"):
         return html.unescape(f"&{name}")
-    return html5.get(name, f"&{name}")
+    return html5.get(name) or html5.get(name.lower(), f"&{name}")
 
 
 def fold_unicode(text: str) -> str:
@@ -96,26 +98,25 @@ def lower_case(text: str) -> str:
 
 
 def remove_emoji(text: str) -> str:
-    return _EMOJI.sub(" ", text)
-
-
-def separate_emoji(text: str) -> str:
-    """Make each emoji a word of its own."""
-    return _EMOJI.sub(r" \g<0> ", text)
+    return text if text.isascii() else _EMOJI.sub(" ", text)
 
 
 def blank_punctuation(text: str) -> str:
-    """Put a space for each punctuation mark and symbol, other than emoji."""
-    return _NON_WORD_CHARACTER.sub(_blank_unless_mark_or_emoji, text)
+    """Put a space for each punctuation mark and symbol; an emoji becomes a word of its own."""
+    if text.isascii():
+        return _PUNCTUATION.sub(" ", text)
+    blanked = _EMOJI_OR_PUNCTUATION.sub(_blank_unless_emoji_or_mark, text)
+    return " ".join(map(_strip_loose_marks, blanked.split()))
 
 
-def _blank_unless_mark_or_emoji(match: re.Match[str]) -> str:
-    character = match[0]
+def _blank_unless_emoji_or_mark(match: re.Match[str]) -> str:
+    if match["emoji"]:
+        return f" {match[0]} "
     # `\w` leaves out the vowel signs of Hindi, Thai and many other scripts.
-    return character if _is_mark(character) or _EMOJI.match(character) else " "
+    return match[0] if _is_mark(match[0]) else " "
 
 
-def strip_loose_marks(word: str) -> str:
+def _strip_loose_marks(word: str) -> str:
     """Drop accents that have lost the character they sat on."""
     for start, character in enumerate(word):
         if not _is_mark(character):

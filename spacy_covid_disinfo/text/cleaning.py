@@ -2,12 +2,18 @@
 
 from .characters import fold_unicode, resolve_entities
 from .markup import remove_handles, remove_links, remove_retweet_marks, split_hashtags
+from .word_cache import WordCache
 from .words import shorten_stretched
 
 
 def clean_text(text: str) -> str:
     """Strip a post of its markup; case, punctuation, numbers, emoji and stop words stay."""
-    text = fold_unicode(resolve_entities(text))
-    text = remove_handles(remove_retweet_marks(remove_links(text)))
-    text = shorten_stretched(split_hashtags(text))
-    return " ".join(text.split())
+    text = remove_retweet_marks(remove_links(fold_unicode(resolve_entities(text))))
+    return _cleaned_words.rewrite_words(text)
+
+
+def _clean_word(word: str) -> str:
+    return " ".join(shorten_stretched(split_hashtags(remove_handles(word))).split())
+
+
+_cleaned_words = WordCache(_clean_word)

@@ -43,13 +43,20 @@ _YEAR_AFTER_WORD = re.compile(r"(?<=[a-z]{3})(?=20[0-9]{2}(?![0-9]))")
 
 
 def remove_links(text: str) -> str:
+    # The pattern is slow, so it only sees the words that could hold a link.
+    if not _may_hold_link(text):
+        return text
     return " ".join(
-        [_LINK.sub(" ", chunk) if _may_hold_link(chunk) else chunk for chunk in text.split()]
+        [_LINK.sub(" ", word) if _may_hold_link(word) else word for word in text.split()]
     )
 
 
-def _may_hold_link(chunk: str) -> bool:
-    return "/" in chunk or "htt" in chunk or "www." in chunk or "WWW." in chunk
+def has_link(text: str) -> bool:
+    return _LINK.search(text) is not None
+
+
+def _may_hold_link(text: str) -> bool:
+    return "/" in text or "htt" in text or "ww." in text or "WW." in text
 
 
 def remove_handles(text: str) -> str:

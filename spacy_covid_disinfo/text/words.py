@@ -21,16 +21,23 @@ _NAMED_TERM = re.compile(
 )
 _SPACED_COVID_19 = re.compile(rf"(covid)[\s{_DASHES}]*\s(19)\b(?![.,]\d)", re.IGNORECASE)
 _INITIALISM = re.compile(r"(?<![\w.])(?:[A-Za-z]\.)++[A-Za-z]?(?![\w])")
-_POSSESSIVE = re.compile(rf"(?<=\w)[{APOSTROPHES}][sS]\b")
 _JOINING_PUNCTUATION = re.compile(
     rf"""
-      (?<=[^\W\d_])[{APOSTROPHES}](?=[^\W\d_])  # O'Brien
-    | (?<=\d)[.,](?=\d)                         # 1,200
-    | (?<=[A-Z])[\-‐‑](?=\d)                    # mRNA-1273, but not mid-2020
+      [{APOSTROPHES}][sS]\b(?<=\w..)             # a possessive
+    | [{APOSTROPHES}](?<=[^\W\d_].)(?=[^\W\d_])  # O'Brien
+    | [\-‐‑](?<=[A-Z].)(?=\d)                    # mRNA-1273, but not mid-2020
     """,
     re.VERBOSE,
 )
-_FREE_NUMBER = re.compile(rf"(?<![\w])(?<!\w[.,])(?<![^\W\d_][{_DASHES}])\d++(?:[.,]\d++)*+(?!\w)")
+_TERM_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d_])(\d++)[.,](?=\d)")  # COVID19.500 more
+_NUMBER = re.compile(
+    rf"""
+    (?<!\w)(?<![^\W\d_][{_DASHES}])        # not the end of a term
+    (?: \d++(?:[.,]\d++)++                 # 2.5 is a quantity even in 2.5m
+      | [\d²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅞]++(?!\w) )
+    """,
+    re.VERBOSE,
+)
 
 
 def shorten_stretched(text: str) -> str:
@@ -51,10 +58,13 @@ def _shorten_word(match: re.Match[str]) -> str:
 
 def remove_punctuation(text: str) -> str:
     """Split at punctuation, except inside a term such as `COVID-19`, `U.S.` or `1,200`."""
+    if text.isascii() and text.isalnum():
+        return text
     text = _NAMED_TERM.sub(lambda term: re.sub(r"[\W_ー]", "", term[0]), text)
-    text = _POSSESSIVE.sub("", text)
-    text = _INITIALISM.sub(lambda letters: letters[0].replace(".", "") + " ", text)
     text = _JOINING_PUNCTUATION.sub("", text)
+    text = _TERM_BEFORE_NUMBER.sub(lambda term: f"{term[1]} ", text)
+    if "." in text:
+        text = _INITIALISM.sub(lambda letters: letters[0].replace(".", "") + " ", text)
     return blank_punctuation(text)
 
 
@@ -63,6 +73,6 @@ def join_covid_19(text: str) -> str:
     return _SPACED_COVID_19.sub(r"\1\2", text) if " 19" in text else text
 
 
-def zero_numbers(word: str) -> str:
+def zero_numbers(text: str) -> str:
     """Free-standing numbers become `0`; `5G`, `N95` and `COVID-19` stay."""
-    return "0" if word.isnumeric() and not word.isalpha() else _FREE_NUMBER.sub("0", word)
+    return text if text.isalpha() else _NUMBER.sub("0", text)
