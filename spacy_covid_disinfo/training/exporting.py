@@ -1,0 +1,27 @@
+"""From a trained pipeline to one that runs without torch."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from ..corpus.rows import InputError
+from ..pipeline.cantm import Cantm, cantm_components
+
+
+def load_with_cantm(path: Path) -> tuple[Language, Cantm]:
+    nlp = spacy.load(path)
+    if not (components := cantm_components(nlp)):
+        raise InputError(f"The pipeline in {path} has no cantm component.")
+    return nlp, components[0]
+
+
+def export_pipeline(nlp: Language, path: Path) -> None:
+    """The saved pipeline holds neither the training corpus's strings nor its paths."""
+    for component in cantm_components(nlp):
+        component.export()
+    config = nlp.config.interpolate()
+    exported = spacy.blank(nlp.lang, config={key: config[key] for key in ("nlp", "components")})
+    exported.from_bytes(nlp.to_bytes(exclude=["strings", "meta.json"]), exclude=["strings"])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    exported.to_disk(path)
