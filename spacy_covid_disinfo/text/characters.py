@@ -71,7 +71,9 @@ def _fold_character(character: str) -> str:
     is_styled = style in ("<wide>", "<narrow>", "<small>", "<circle>", "<font>", "<square>")
     is_letter = category[0] == "L" and character not in "ªº\u0e33\u0eb3"
     if (is_styled or is_letter) and character != "\N{INFORMATION SOURCE}":
-        return unicodedata.normalize("NFKC", character)
+        plain = unicodedata.normalize("NFKC", character)
+        # A raised small capital has two styles to lose.
+        return plain if plain == character else "".join(map(_fold_character, plain))
     return character
 
 

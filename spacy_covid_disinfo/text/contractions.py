@@ -24,7 +24,8 @@ _ENDINGS = {"ll": "will", "re": "are", "ve": "have"}
 
 def expand_contractions(text: str) -> str:
     """`don't`, `don’t` and `dont` become `do not`, in the case they were written in."""
-    if text.isascii() and text.isalnum() and text.lower() not in _expansions():
+    is_plain = text.isascii() and text.replace(" ", "").isalnum()
+    if is_plain and _expansions().keys().isdisjoint(text.lower().split()):
         return text
     return _WORD.sub(_expand_word, text)
 

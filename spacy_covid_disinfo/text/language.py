@@ -16,7 +16,8 @@ _MIN_WORDS = 3
 # In UTF-8, because a Chinese character of three bytes says about as much as three Latin letters.
 _MIN_LETTER_BYTES = 12
 _MAX_ENGLISH_PROBABILITY = 0.05
-_MAX_SHARE_OF_ENGLISH_MARKERS = 0.1
+# A text with this share of English markers among its words is never given another language.
+_ENGLISH_SHARE = 0.1
 
 _WORD = re.compile(r"[^\W\d_]+")
 _BEYOND_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
@@ -33,6 +34,8 @@ _ENGLISH_MARKER_SET = frozenset(_ENGLISH_MARKERS.split())
 def detect_language(text: str, backend: str = "fasttext") -> str:
     """The ISO 639-1 code of a post's language, or `und` if it is too short or unclear."""
     guess, sure_probability = load_backend(backend)
+    if _is_plainly_english(text):
+        return "en"
     # The models learnt from running text, and take English in capitals for something else.
     text = lower_case(clean_text(text))
     words = _WORD.findall(text)
@@ -42,21 +45,39 @@ def detect_language(text: str, backend: str = "fasttext") -> str:
     language = max(probabilities, key=probabilities.__getitem__, default=UNDETERMINED)
     if language == "en":
         return language
+    if len(language) != 2:
+        return UNDETERMINED
+    # In another script, a doubt between Russian and Bulgarian is no reason to think of English.
     is_sure = (
-        len(language) == 2
-        and probabilities[language] >= sure_probability
+        (probabilities[language] >= sure_probability or _share_beyond_latin(words) > 0.5)
         and probabilities.get("en", 0.0) < _MAX_ENGLISH_PROBABILITY
-        and _share_of_english_markers(words) < _MAX_SHARE_OF_ENGLISH_MARKERS
+        and _share_of_english_markers(words) < _ENGLISH_SHARE
     )
     return language if is_sure else UNDETERMINED
 
 
+def _is_plainly_english(text: str) -> bool:
+    """A quick test that spares the model about half of all English tweets."""
+    words = text.lower().split()
+    n_markers = len(_ENGLISH_MARKER_SET.intersection(words))
+    return (
+        len(words) > _MIN_WORDS
+        and n_markers >= max(2, len(words) * _ENGLISH_SHARE)
+        # A paragraph of Chinese is one word here, so count characters as well.
+        and len(text.encode("ascii", "ignore")) > 0.8 * len(text)
+    )
+
+
 def _is_too_short(words: list[str]) -> bool:
-    letters = "".join(words)
-    if len(letters.encode()) < _MIN_LETTER_BYTES:
+    if len("".join(words).encode()) < _MIN_LETTER_BYTES:
         return True
     # Some scripts put no spaces between words.
-    return len(words) < _MIN_WORDS and not _BEYOND_LATIN.search(letters)
+    return len(words) < _MIN_WORDS and _share_beyond_latin(words) == 0
+
+
+def _share_beyond_latin(words: list[str]) -> float:
+    letters = "".join(words)
+    return len(_BEYOND_LATIN.findall(letters)) / len(letters)
 
 
 def _share_of_english_markers(words: list[str]) -> float:

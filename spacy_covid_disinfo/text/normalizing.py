@@ -56,6 +56,7 @@ _PRESETS = {
 }
 # Words settle in two or three passes; the limit keeps the time linear whatever the input.
 _MAX_PASSES = 6
+_AROUND_WORDS = ".,:;!?\"'()[]*-"
 
 
 class Normalizer:
@@ -71,6 +72,7 @@ class Normalizer:
         if "stop_words" not in skipped:
             self._word_steps.append(partial(remove_stop_words, steps.load_stop_words()))
         self._keeps_links = "links" in skipped
+        self._ignores_case_and_punctuation = skipped.isdisjoint({"lowercase", "punctuation"})
         self._n_passes = 1 if "punctuation" in skipped else _MAX_PASSES
         self._cache = WordCache(self._normalize_word)
 
@@ -80,14 +82,24 @@ class Normalizer:
     def _normalize_word(self, word: str) -> str:
         if self._keeps_links and markup.has_link(word):
             return word
+        if self._ignores_case_and_punctuation and word.isascii():
+            # Most new words are known ones with a capital or a comma.
+            bare = word.strip(_AROUND_WORDS).lower()
+            if bare != word and bare.isalpha():
+                return self._cache[bare]
         # Removing punctuation can bring together what an earlier step looks for, as in "d.o.n.t".
         # Going over the result again is what makes normalising twice change nothing.
         for _ in range(self._n_passes):
             rewritten = " ".join(_apply(self._word_steps, word).split())
-            if rewritten in ("", word) or (word.isascii() and rewritten == word.lower()):
+            if _is_settled(word, rewritten):
                 break
             word = rewritten if rewritten.isascii() else _apply(self._text_steps, rewritten)
         return rewritten
+
+
+def _is_settled(word: str, rewritten: str) -> bool:
+    """Whether another pass is sure to find nothing new."""
+    return rewritten in ("", "0", word) or (word.isascii() and rewritten == word.lower())
 
 
 def _apply(steps: list[Rewrite], text: str) -> str:

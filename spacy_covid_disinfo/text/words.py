@@ -30,11 +30,12 @@ _JOINING_PUNCTUATION = re.compile(
     re.VERBOSE,
 )
 _TERM_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d_])(\d++)[.,](?=\d)")  # COVID19.500 more
+_DIGIT = re.compile(r"[\d²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅞]")
 _NUMBER = re.compile(
     rf"""
     (?<!\w)(?<![^\W\d_][{_DASHES}])        # not the end of a term
     (?: \d++(?:[.,]\d++)++                 # 2.5 is a quantity even in 2.5m
-      | [\d²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅞]++(?!\w) )
+      | {_DIGIT.pattern}++(?!\w) )
     """,
     re.VERBOSE,
 )
@@ -58,7 +59,7 @@ def _shorten_word(match: re.Match[str]) -> str:
 
 def remove_punctuation(text: str) -> str:
     """Split at punctuation, except inside a term such as `COVID-19`, `U.S.` or `1,200`."""
-    if text.isascii() and text.isalnum():
+    if text.isascii() and text.replace(" ", "").isalnum():
         return text
     text = _NAMED_TERM.sub(lambda term: re.sub(r"[\W_ー]", "", term[0]), text)
     text = _JOINING_PUNCTUATION.sub("", text)
@@ -75,4 +76,4 @@ def join_covid_19(text: str) -> str:
 
 def zero_numbers(text: str) -> str:
     """Free-standing numbers become `0`; `5G`, `N95` and `COVID-19` stay."""
-    return text if text.isalpha() else _NUMBER.sub("0", text)
+    return _NUMBER.sub("0", text) if _DIGIT.search(text) else text
