@@ -1,0 +1,1 @@
+"""What the platform, media type and veracity matchers share."""
