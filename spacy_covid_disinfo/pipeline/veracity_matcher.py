@@ -17,10 +17,12 @@ _NEGATION = "negation"
 _HEDGE = "hedge"
 _CONTRAST = "contrast"
 _FILLER = "filler"
+# "Confirmed" alone is true, "not confirmed" lacks evidence, and "confirmed false" is false.
+_PROOF = "proof"
 
 _MAX_NEGATION_GAP = 3
 _MAX_RESPACED_LENGTH = 60
-_NEGATED = {"true": "false", "partly_false": "false"}
+_NEGATED = {"true": "false", "partly_false": "false", _PROOF: "no_evidence"}
 
 
 @Language.factory(
@@ -35,7 +37,7 @@ class VeracityMatcher(RuleMatcher):
 
     extension = "veracity"
     builtin_labels = VERACITIES
-    roles = frozenset({_NEGATION, _HEDGE, _CONTRAST, _FILLER})
+    roles = frozenset({_NEGATION, _HEDGE, _CONTRAST, _FILLER, _PROOF})
 
     def __init__(
         self, vocab: Vocab, name: str = "veracity_matcher", *, builtin_patterns: bool = True
@@ -53,8 +55,10 @@ class VeracityMatcher(RuleMatcher):
         verdicts = [
             _modified(words, hit, hits[max(index - 3, 0) : index], hits[index + 1 : index + 2])
             for index, hit in enumerate(hits)
-            if hit.label not in self.roles
+            if hit.label == _PROOF or hit.label not in self.roles
         ]
+        if _PROOF in verdicts:
+            verdicts = [verdict for verdict in verdicts if verdict != _PROOF] or ["true"]
         if "true" not in verdicts:
             return next((verdict for verdict in verdicts if verdict != "other"), "other")
         objections = [verdict for verdict in verdicts if verdict not in ("true", "other")]
@@ -98,7 +102,7 @@ def _says_only_true(words: list[Word], hits: list[Hit]) -> bool:
     known = {
         position
         for hit in hits
-        if hit.label in ("true", _FILLER)
+        if hit.label in ("true", _PROOF, _FILLER)
         for position in range(hit.start, hit.end)
     }
     return all(

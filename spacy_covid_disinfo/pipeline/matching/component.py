@@ -32,10 +32,10 @@ class RuleMatcher(Pipe):
         if builtin_patterns:
             self._patterns.add_builtin(self.extension)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Any) -> None:
         # A spawned worker has not seen our extensions.
         claim_extensions(self.extension)
-        self.__dict__.update(state)
+        super().__setstate__(state)
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -92,6 +92,7 @@ class PatternSet:
         rule = _Rule(pattern["label"], "only_in" in pattern, ambiguous, n_before, n_after)
         if self._rules[-1:] != [rule]:
             self._rules.append(rule)
+            self.vocab.strings.add(rule.label)
         index = len(self._rules) - 1
         key = f"covid_disinfo_rule_{index}"
         self._rule_by_key[self.vocab.strings.add(key)] = index
