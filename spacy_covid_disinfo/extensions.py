@@ -28,7 +28,7 @@ def _clash_message(name: str) -> str:
     return f"doc._.{name} was registered outside spacy_covid_disinfo: {outcome}."
 
 
-def _key(name: str) -> tuple[str, str, None, None]:
+def _key(name: str) -> Any:
     return ("._.", name, None, None)
 
 

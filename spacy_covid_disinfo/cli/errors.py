@@ -18,4 +18,4 @@ def clear_errors() -> Iterator[None]:
         raise
     except (InputError, OSError, ImportError) as error:
         typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(FAILED) from error
+        raise SystemExit(FAILED) from error

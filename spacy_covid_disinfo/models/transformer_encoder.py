@@ -119,7 +119,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, C
             outputs, backprop_rows = network({"ids": ids, "mask": mask.astype("int64")}, is_train)
             pooled[rows] = outputs["pooled"]
             backprops.append((rows, backprop_rows))
-    vectors = numpy.zeros((len(docs), pooled.shape[1]), dtype="float32")
+    vectors: Any = numpy.zeros((len(docs), pooled.shape[1]), dtype="float32")
     numpy.add.at(vectors, owners, pooled * shares)
 
     def backprop(d_vectors: Floats2d) -> list[Doc]:

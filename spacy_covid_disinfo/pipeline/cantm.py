@@ -11,9 +11,9 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.util import minibatch
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..extensions import claim_extensions, record_of, set_value
+from ..extensions import record_of, set_value
 from ..models.calibration import calibrated, fit_temperature
-from ..models.cantm_head import Head, cantm_loss
+from ..models.cantm_head import Head, cantm_loss, network_of
 from ..models.inputs import has_words
 from ..models.runtime import Arrays
 from ..models.topics import DocTopics, TopicKind, top_words
@@ -53,7 +53,6 @@ def make_cantm(
     english_only: bool,
     scorer: Callable | None,
 ) -> "Cantm":
-    claim_extensions(*EXTENSIONS)
     component = Cantm(nlp.vocab, model, name, pretrained=pretrained, english_only=english_only)
     component.scorer = scorer
     return component
@@ -61,6 +60,7 @@ def make_cantm(
 
 class Cantm(LearnedPipe):
     factory = "cantm"
+    extensions = EXTENSIONS
     default_architecture = {
         "@architectures": "spacy_covid_disinfo.CANTM.v1",
         "encoder": {
@@ -118,7 +118,7 @@ class Cantm(LearnedPipe):
 
     def _current_doc_topics(self) -> DocTopics:
         """Ranking the topics costs as much as encoding a post, and exported ones never change."""
-        graph = self.head.shims[0].exported  # type: ignore[attr-defined]
+        graph = network_of(self.head).exported
         if graph is None or self._doc_topics is None or self._doc_topics[0] is not graph:
             self._doc_topics = graph, DocTopics(self.head)
         return self._doc_topics[1]
@@ -189,6 +189,9 @@ class Cantm(LearnedPipe):
         validate_examples(examples, "Cantm.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
+        # A listener has to get the very batch that its source encoded.
+        if not self.listens:
+            examples = [eg for eg in examples if has_words(eg.predicted.text)]
         if not any(len(eg.predicted) for eg in examples):
             return losses
         set_dropout_rate(self.model, drop)

@@ -11,7 +11,7 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..extensions import get_value
+from ..extensions import claim_extensions, get_value
 from ..models.inputs import has_words
 from ..pretrained import find_component
 
@@ -22,7 +22,10 @@ class LearnedPipe(TrainablePipe):
     """`cfg["architecture"]` describes the model whenever the pipeline's config does not."""
 
     factory: ClassVar[str]
+    extensions: ClassVar[tuple[str, ...]]
     default_architecture: ClassVar[dict[str, Any]]
+    model: Any
+    cfg: dict[str, Any]
 
     def __init__(
         self,
@@ -38,6 +41,7 @@ class LearnedPipe(TrainablePipe):
                 f"{name} was given both a model and pretrained={pretrained!r}, which brings its "
                 "own. To train your model, set pretrained to null (None in Python)."
             )
+        claim_extensions(*self.extensions)
         self.vocab = vocab
         self.name = name
         self.english_only = english_only
@@ -49,6 +53,11 @@ class LearnedPipe(TrainablePipe):
         if self.model is None:
             self._build_model(self.default_architecture)
 
+    def __setstate__(self, state: Any) -> None:
+        # A process that receives a pickled pipeline has not run __init__.
+        super().__setstate__(state)
+        claim_extensions(*self.extensions)
+
     def _load_pretrained(self, pretrained: str) -> None:
         try:
             folder, block = find_component(pretrained, self.factory)
@@ -57,7 +66,7 @@ class LearnedPipe(TrainablePipe):
             self._pretrained_error = str(error)
             return
         self._take_cfg(srsly.read_json(folder / "cfg"), block["model"])
-        if any("listener" in layer.name for layer in self.model.walk()):
+        if self.listens:
             raise ValueError(
                 f"The {self.factory} in {pretrained} listens to another component, so it cannot "
                 "work alone. Open the whole pipeline with spacy.load."
@@ -82,6 +91,10 @@ class LearnedPipe(TrainablePipe):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.cfg["labels"])
+
+    @property
+    def listens(self) -> bool:
+        return any("listener" in layer.name for layer in self.model.walk())
 
     @property
     def has_weights(self) -> bool:

@@ -21,7 +21,7 @@ def export_pipeline(nlp: Language, path: Path) -> None:
     for component in cantm_components(nlp):
         component.export()
     config = nlp.config.interpolate()
-    exported = spacy.blank(nlp.lang, config={key: config[key] for key in ("nlp", "components")})
+    exported = spacy.blank(config["nlp"]["lang"], config={key: config[key] for key in ("nlp", "components")})
     exported.from_bytes(nlp.to_bytes(exclude=["strings", "meta.json"]), exclude=["strings"])
     path.parent.mkdir(parents=True, exist_ok=True)
     exported.to_disk(path)
