@@ -4,7 +4,7 @@
 
 DATA/analysis holds the sheet, ifcn_alliance_2020-07.csv, and platform_media_model.csv, in which a
 language model labelled some of its rows. Sorted by row, every second one of those was held out
-while the patterns were written.
+while the patterns were first written; docs/matchers.md says what was changed after scoring them.
 """
 
 import argparse

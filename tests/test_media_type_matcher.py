@@ -104,6 +104,8 @@ def test_links_count_only_without_an_origin(nlp):
         ("In a video, Dr. Lee denied it.", ""),
         ("A spokesman told us by email that it is untrue.", ""),
         ("There is no such video.", ""),
+        ("The audio of the video was replaced.", "video"),
+        ("As of the publication of this article there is no cure.", ""),
         ("A research article found no effect.", ""),
         ("Read the full article.", ""),
         ("Click here to READ THE FULL ARTICLE and see the video", ""),

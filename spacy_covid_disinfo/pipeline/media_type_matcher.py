@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 
 from ..extensions import record_of, set_value
 from .matching.component import RuleMatcher
+from .matching.doc_text import text_and_skim
 from .matching.fields import field_text
 from .matching.media_mentions import (
     CLAIM,
@@ -22,7 +23,7 @@ from .matching.media_mentions import (
 )
 from .matching.pattern_set import Hit, PatternSet
 from .matching.schema import Pattern
-from .matching.words import split_words
+from .matching.words import skim, split_words
 from .platform_matcher import claim_platforms
 
 MEDIA_TYPES = ("video", "image", "audio", "text")
@@ -61,59 +62,63 @@ class MediaTypeMatcher(RuleMatcher):
         super().__init__(vocab, name, builtin_patterns=builtin_patterns)
         self.spans_key = spans_key
         # Its own copy, so that the result is the same with or without a platform_matcher.
-        self._platforms = self._saved["platform_patterns"] = PatternSet(vocab)
+        self._platforms = PatternSet(vocab, wanted=VIDEO_PLATFORMS)
         self._platforms.add_builtin("platforms")
+        self._saved["platform_patterns"] = self._platforms
 
     def add_platform_patterns(self, patterns: Iterable[Pattern]) -> None:
         """Teach the cascade more names of platforms."""
         self._platforms.add(patterns)
 
     def __call__(self, doc: Doc) -> Doc:
-        text = doc.text
+        text, skimmed = text_and_skim(doc)
         record = record_of(doc)
-        origin = field_text(record, "origin")
+        if record or self._patterns.may_match(skimmed) or self._platforms.may_match(skimmed):
+            forms, in_text = self._cascade(text, skimmed, record)
+            set_value(doc, self.extension, self._in_order(hit.label for hit in forms))
+        else:
+            in_text = []
+            set_value(doc, self.extension, [])
+        self._set_spans(doc, self.spans_key, in_text)
+        return doc
 
-        in_claim = self._mentions(text)
+    def _cascade(
+        self, text: str, skimmed: list[str], record: dict[str, Any]
+    ) -> tuple[list[Hit], list[Hit]]:
+        """The matches that decide, and those in the text."""
+        origin = field_text(record, "origin")
+        in_claim = self._mentions(text, skimmed)
         # A claim is not the fact-checker speaking, so it cites no evidence.
         in_text = _form(in_claim, CLAIM) or _form(in_claim, EVIDENCE)
         if not (in_text or origin):
-            in_text = self._video_platforms(text)
-        forms = (
-            self._from_origin(origin)
-            or in_text
-            or self._from_fact_check(record, text)
-            or _form(in_claim, ORIGINAL)
-        )
-        set_value(doc, self.extension, self._in_order([hit.label for hit in forms]))
-        self._set_spans(doc, self.spans_key, in_text or _form(in_claim, ORIGINAL))
-        return doc
+            in_text = self._video_platforms(text, skimmed)
+        originals = _form(in_claim, ORIGINAL)
+        forms = self._from_origin(origin) or in_text or self._from_fact_check(record, text)
+        return forms or originals, in_text or originals
 
-    def _mentions(self, text: str) -> list[Mention]:
-        if not self._patterns.possible_labels(text):
+    def _mentions(self, text: str, skimmed: list[str]) -> list[Mention]:
+        if not self._patterns.may_match(skimmed):
             return []
         return read_mentions(self._patterns.find(split_words(text)))
 
-    def _video_platforms(self, text: str) -> list[Hit]:
-        if VIDEO_PLATFORMS.isdisjoint(self._platforms.possible_labels(text)):
+    def _video_platforms(self, text: str, skimmed: list[str]) -> list[Hit]:
+        if not self._platforms.may_match(skimmed):
             return []
         return _as_video(self._platforms.find(split_words(text)))
 
     def _from_origin(self, origin: str) -> list[Hit]:
         if not origin:
             return []
-        words = split_words(origin)
-        return _as_video(self._platforms.find(words, is_origin=True)) or choose_form(
-            read_mentions(self._patterns.find(words, is_origin=True), is_origin=True)
+        return _as_video(self._platforms.find_in_origin(origin)) or choose_form(
+            read_mentions(self._patterns.find_in_origin(origin), is_origin=True)
         )
 
     def _from_fact_check(self, record: dict[str, Any], text: str) -> list[Hit]:
-        if not record:
-            return []
         urls = "" if field_text(record, "origin") else field_text(record, "urls")
         explanation = field_text(record, "explanation")
-        in_explanation = self._mentions(explanation)
+        in_explanation = self._mentions(explanation, skim(explanation))
         return (
-            self._video_platforms(urls)
+            self._video_platforms(urls, skim(urls))
             or _form(in_explanation, CLAIM)
             or self._from_page(record, text)
             # If nothing else is named, what spread was a copy of that original.
@@ -124,7 +129,8 @@ class MediaTypeMatcher(RuleMatcher):
         page = field_text(record, "page_text")
         if not page:
             return []
-        own_platforms = claim_platforms(self._platforms, record, self._platforms.find_in(text))
+        in_text = self._platforms.find(split_words(text))
+        own_platforms = claim_platforms(self._platforms, record, in_text)
         words = split_words(page)
         # For each sentence, where each platform is last named in it.
         platforms: dict[int, dict[str, int]] = {}
@@ -157,8 +163,6 @@ def _is_strict(mention: Mention, platform_start: int) -> bool:
 
 
 def _form(mentions: list[Mention], stands_for: str) -> list[Hit]:
-    if not mentions:
-        return []
     return choose_form([mention for mention in mentions if mention.stands_for == stands_for])
 
 

@@ -8,8 +8,10 @@ from spacy.vocab import Vocab
 
 from ..extensions import record_of, set_value
 from .matching.component import RuleMatcher
+from .matching.doc_text import text_and_skim
 from .matching.fields import field_text
 from .matching.pattern_set import Hit, PatternSet
+from .matching.words import split_words
 
 PLATFORMS = (
     "facebook",
@@ -56,7 +58,10 @@ class PlatformMatcher(RuleMatcher):
         self.spans_key = spans_key
 
     def __call__(self, doc: Doc) -> Doc:
-        in_text = self._patterns.find_in(doc.text)
+        text, skimmed = text_and_skim(doc)
+        in_text = (
+            self._patterns.find(split_words(text)) if self._patterns.may_match(skimmed) else []
+        )
         platforms = claim_platforms(self._patterns, record_of(doc), in_text)
         set_value(doc, self.extension, self._in_order(platforms))
         self._set_spans(doc, self.spans_key, in_text)
@@ -65,9 +70,9 @@ class PlatformMatcher(RuleMatcher):
 
 def claim_platforms(patterns: PatternSet, record: dict[str, Any], in_text: list[Hit]) -> set[str]:
     if origin := field_text(record, "origin"):
-        hits = patterns.find_in(origin, is_origin=True)
+        hits = patterns.find_in_origin(origin)
     elif urls := field_text(record, "urls"):
-        hits = in_text + patterns.find_in(urls)
+        hits = in_text + patterns.find(split_words(urls))
     else:
         hits = in_text
     return {hit.label for hit in hits}

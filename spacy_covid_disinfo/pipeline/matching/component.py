@@ -35,7 +35,7 @@ class RuleMatcher(Pipe):
     def __setstate__(self, state: Any) -> None:
         # A spawned worker has not seen our extensions.
         claim_extensions(self.extension)
-        super().__setstate__(state)
+        super().__setstate__(state)  # type: ignore[misc]
 
     @property
     def labels(self) -> tuple[str, ...]:

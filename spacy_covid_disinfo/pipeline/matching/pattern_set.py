@@ -13,11 +13,13 @@ from spacy.vocab import Vocab
 
 from .schema import Pattern, check_pattern
 from .triggers import Triggers
-from .words import BREAK, Word, letters_of, skim, split_words
+from .words import BREAK, Word, letters_of, split_words
 
 IGNORE = "ignore"
 _BUILTIN_FOLDER = Path(__file__).parent.parent / "patterns"
 _MAX_HOST_LENGTH = 253
+_N_CACHED_ORIGINS = 1024
+_MAX_CACHED_ORIGIN_LENGTH = 200
 
 
 class Hit(NamedTuple):
@@ -43,8 +45,15 @@ class _Rule(NamedTuple):
 class PatternSet:
     """Where matches overlap the longest wins, and of equally long ones the pattern added last."""
 
-    def __init__(self, vocab: Vocab, roles: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        vocab: Vocab,
+        roles: frozenset[str] = frozenset(),
+        wanted: frozenset[str] | None = None,
+    ) -> None:
+        """`roles` are labels that are no result; `wanted` narrows what `may_match` looks for."""
         self.vocab = vocab
+        self._wanted = wanted
         self._not_results = roles | {IGNORE}
         self.clear()
 
@@ -57,6 +66,7 @@ class PatternSet:
         self._token_matchers: dict[str, Matcher] = {}
         self._hosts: dict[str, list[int]] = {}
         self._wildcard_hosts: list[tuple[str, int]] = []
+        self._hits_by_origin: dict[str, list[Hit]] = {}
         self._text_triggers = Triggers()
         self._token_triggers = Triggers()
         self._origin_token_triggers = Triggers()
@@ -87,6 +97,7 @@ class PatternSet:
 
     def _compile(self, pattern: Pattern) -> None:
         self._patterns.append(pattern)
+        self._hits_by_origin.clear()
         n_before, n_after = pattern.get("context", (0, 0))
         ambiguous = bool(pattern.get("ambiguous"))
         rule = _Rule(pattern["label"], "only_in" in pattern, ambiguous, n_before, n_after)
@@ -111,23 +122,33 @@ class PatternSet:
             self._origin_token_triggers.add(key, pattern)
             if not rule.origin_only:
                 self._token_triggers.add(key, pattern)
-        if not rule.origin_only and rule.label not in self._not_results:
+        is_wanted = self._wanted is None or rule.label in self._wanted
+        if is_wanted and not rule.origin_only and rule.label not in self._not_results:
             self._text_triggers.add(rule.label, pattern)
 
     def _make_doc(self, words: list[Word]) -> Doc:
         return Doc(self.vocab, words=[word.text for word in words])
 
-    def possible_labels(self, text: str) -> set[str]:
-        """At least the results that `find` would give for a text that is not an origin."""
-        return self._text_triggers.woken_by(skim(text))
+    def may_match(self, skimmed: list[str]) -> bool:
+        """False only if `find` would give no result for this text, which is not an origin."""
+        return bool(self._text_triggers.woken_by(skimmed))
 
-    def find_in(self, text: str, *, is_origin: bool = False) -> list[Hit]:
-        if not (is_origin or self.possible_labels(text)):
-            return []
-        return self.find(split_words(text), is_origin=is_origin)
-
-    def find(self, words: list[Word], *, is_origin: bool = False) -> list[Hit]:
+    def find(self, words: list[Word]) -> list[Hit]:
         """The matches, from left to right and without overlaps."""
+        return self._find(words, is_origin=False)
+
+    def find_in_origin(self, origin: str) -> list[Hit]:
+        """`find` with the origin's own patterns too; cached, as a corpus repeats a few origins."""
+        hits = self._hits_by_origin.get(origin)
+        if hits is None:
+            hits = self._find(split_words(origin), is_origin=True)
+            if len(self._hits_by_origin) >= _N_CACHED_ORIGINS:
+                self._hits_by_origin.clear()
+            if len(origin) <= _MAX_CACHED_ORIGIN_LENGTH:
+                self._hits_by_origin[origin] = hits
+        return hits
+
+    def _find(self, words: list[Word], *, is_origin: bool) -> list[Hit]:
         candidates = []
         for index, start, end in self._match(words, is_origin):
             rule = self._rules[index]
@@ -150,7 +171,7 @@ class PatternSet:
         matches = self._phrases(doc) if len(self._phrases) else []
         # Token patterns cost as much as tokenizing, so they wait for their words to turn up.
         triggers = self._origin_token_triggers if is_origin else self._token_triggers
-        for key in triggers.woken_by(skim(" ".join([word.text for word in words]))):
+        for key in triggers.woken_by([word.text.lower() for word in words]):
             matches += self._token_matchers[key](doc)
         for match_id, start, end in matches:
             yield self._rule_by_key[match_id], start, end

@@ -31,7 +31,7 @@ class Triggers:
             self._by_word.setdefault(word, []).append((name, needs))
         self._words |= keys
 
-    def woken_by(self, skimmed: tuple[str, ...]) -> set[str]:
+    def woken_by(self, skimmed: list[str]) -> set[str]:
         """The names of the patterns whose words are all there."""
         names = set(self._always)
         if keys := self._words.intersection(skimmed):
@@ -44,10 +44,17 @@ class Triggers:
 
 
 def _holds(text: str, needs: _Needs) -> bool:
-    return all(any(map(text.__contains__, phrases)) for phrases in needs)
+    # Plain loops: this runs for most posts, and generators would triple its cost.
+    for phrases in needs:
+        for phrase in phrases:
+            if phrase in text:
+                break
+        else:
+            return False
+    return True
 
 
-def _padded(words: tuple[str, ...]) -> str:
+def _padded(words: list[str]) -> str:
     return f" {' '.join(words)} "
 
 

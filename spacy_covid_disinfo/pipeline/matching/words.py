@@ -7,8 +7,8 @@ pipeline to pipeline, and never sees a record's fields. Patterns run on these wo
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from ...text.characters import fold_unicode, resolve_entities
 from ...text.markup import split_hashtags
@@ -21,7 +21,7 @@ _LETTER = r"[^\x00-/:-@\[-`{-\x7f]"
 _LINK_TAIL = r"""(?:\S*[^\s.,;:!?)\]"'*])?"""
 _PIECE = re.compile(
     rf"""
-      (?P<word>{_LETTER}++(?![.:@_-]\S))                    # most words, without further ado
+      [ ]?(?P<word>{_LETTER}++(?![.:@_-]\S))                # most words, without further ado
     | (?P<link>
           (?i:https?://|www\.){_LINK_TAIL}
         | (?<![\w-])(?<![\w-]\.)(?:[A-Za-z0-9-]++\.)+
@@ -49,7 +49,8 @@ _SPACING = re.compile(r"[\s_-]+")
 _BLANK_PUNCTUATION = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     text: str
     start_char: int
     end_char: int
@@ -94,10 +95,11 @@ def split_words(text: str) -> list[Word]:
     words = [Word(BREAK, 0, 0), *_split_folded(folded)]
     if folded != text:
         position = _positions_before_folding(text)
-        words[1:] = [
-            Word(word, position[start], position[end - 1] + 1, host)
-            for word, start, end, host in words[1:]
-        ]
+        for word in words[1:]:
+            word.start_char, word.end_char = (
+                position[word.start_char],
+                position[word.end_char - 1] + 1,
+            )
     return [*words, Word(BREAK, len(text), len(text))]
 
 
@@ -107,7 +109,9 @@ def _split_folded(text: str) -> Iterator[Word]:
         kind = match.lastgroup or 0
         piece = match[kind]
         start, end = match.span(kind)
-        if kind == "link":
+        if kind == "word":
+            yield Word(piece, start, end)
+        elif kind == "link":
             yield Word(LINK, start, end, host_of(piece))
         elif kind == "tag":
             yield from (Word(word, start, end) for word in _split_hashtag(piece).split())
@@ -141,14 +145,17 @@ def host_of(link: str) -> str:
     return match[1].rstrip(".")
 
 
-# The components of a pipeline skim the same text one after the other.
-@lru_cache(maxsize=8)
-def skim(text: str) -> tuple[str, ...]:
+def skim(text: str) -> list[str]:
     """Every word that `split_words` could give, in lower case, in order, and far sooner."""
+    return bare_text(text).split()
+
+
+def bare_text(text: str) -> str:
+    """`text` folded and in lower case, with split hashtags and spaces for punctuation."""
     text = fold(text)
     if "#" in text:
         text = _HASHTAG.sub(lambda match: _split_hashtag(match[0]), text)
-    return tuple(text.lower().encode().translate(_BLANK_PUNCTUATION).decode().split())
+    return text.lower().encode().translate(_BLANK_PUNCTUATION).decode()
 
 
 def letters_of(text: str) -> str:
