@@ -1,3 +1,4 @@
+import numpy
 import pytest
 import spacy
 
@@ -43,6 +44,11 @@ def annotate(nlp, text="", **record):
         ("Social media and news sites", "news other_social"),
         ("A news conference", ""),
         ("Minister of Social Welfare", ""),
+        ("Ministry of Information and Broadcasting", ""),
+        ("Social Democrats", ""),
+        ("X, Threads", "twitter other_social"),
+        ("Malcolm X", ""),
+        ("Jornais e mídias sociais", "news other_social"),
         ("Bloggers", "blog"),
         ("Reddit; Telegram", "other_social other_messaging"),
         ("E-mail", "other_messaging"),
@@ -74,6 +80,8 @@ def test_origin(nlp, origin, expected):
         ("Seen on ＹｏｕＴｕｂｅ and 𝐅𝐚𝐜𝐞𝐛𝐨𝐨𝐤", "facebook youtube"),
         ("İzmir😷Insta\u200bgram", "instagram"),
         ("a line of people", ""),
+        ("Posted on X yesterday", "twitter"),
+        ("Posts on X-ray machines", ""),
         ("Line up for a test", ""),
         ("HOLD THE LINE", ""),
         ("WAITING ON LINE FOR HOURS", ""),
@@ -136,3 +144,9 @@ def test_spans_cover_the_original_characters(nlp):
         ("@YouTube", "youtube"),
         ("https://t.me/abc", "other_messaging"),
     ]
+
+
+@pytest.mark.parametrize("collection", [tuple, set, numpy.array])
+def test_links_in_any_collection(nlp, collection):
+    urls = collection(["https://youtu.be/abc", "https://fb.me/abc"])
+    assert annotate(nlp, urls=urls)._.platforms == ["facebook", "youtube"]

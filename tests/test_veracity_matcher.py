@@ -8,21 +8,28 @@ RATINGS = {
     "false": "False | Fake news | Incorrect | Pants on Fire! | Four Pinocchios | Altered photo"
     " | Not true | Not at all accurate | This isn’t true | Untrue | No, false | Likely false"
     " | False. There is no evidence | Falso | Bulo | No es cierto | Errado | Não é verdade"
-    " | Confirmed fake | Faux | Infox | Ce n'est pas vrai",
+    " | Confirmed fake | Faux | Infox | Ce n'est pas vrai"
+    " | Not even half true | None of this is true | Refuted | Nada cierto | Não procede"
+    " | Rien de vrai",
     "partly_false": "Partly false | Mostly false | Mostly true | Half true | Half-truth | Mixture"
     " | Partially correct | Not entirely true | Not quite right | True, but | True and false"
     " | Two Pinocchios | Verdad a medias | Verdadero, pero… | Parcialmente falso | Impreciso"
-    " | Verdadeiro, mas | Plutôt vrai | Vrai en partie | Pas tout à fait vrai",
+    " | Verdadeiro, mas | Plutôt vrai | Vrai en partie | Pas tout à fait vrai"
+    " | Mostly not true | No es totalmente cierto | Não é bem verdade | Pas complètement vrai",
     "misleading": "Misleading | Missing context | False context | Miscaptioned | Exaggerated"
     " | True but misleading | Misleading/False | Engañoso | Enganoso | Fora de contexto"
-    " | Distorcido | Trompeur | Exagéré",
+    " | Distorcido | Trompeur | Exagéré | Not false but misleading | Contexto falso"
+    " | Faux contexte",
     "no_evidence": "No evidence | Unproven | Unverified | Not verified | Not yet confirmed"
     " | Unsupported | Sin evidencia | No hay pruebas | Sem provas | Insustentável | Sans preuve"
-    " | Non vérifié | Has not been confirmed | Can't be verified",
+    " | Non vérifié | Has not been confirmed | Can't be verified"
+    " | No credible evidence | Yet to be confirmed | Sin confirmar | Não existem provas"
+    " | Non confirmée",
     "true": "True | Correct | Accurate | This claim is true. | 100% true | Correct attribution"
-    " | Verdadero | Es cierto | Verified | Verdadeiro | Vrai | C'est vrai",
+    " | Verdadero | Es cierto | Verified | Verdadeiro | Vrai | C'est vrai"
+    " | Factually correct | Verídico",
     "other": "Explanatory | Satire | Not rated | Not false | True? | Possibly true"
-    " | Too good to be true | Trueish | 🤷",
+    " | Too good to be true | Trueish | 🤷 | Maybe false | Could be fake | True or false?",
 }
 CASES = [(rating, label) for label, ratings in RATINGS.items() for rating in ratings.split(" | ")]
 

@@ -121,8 +121,9 @@ class MediaTypeMatcher(RuleMatcher):
             self._video_platforms(urls, skim(urls))
             or _form(in_explanation, CLAIM)
             or self._from_page(record, text)
-            # If nothing else is named, what spread was a copy of that original.
-            or _form(in_explanation, ORIGINAL)
+            # If nothing else is named, what spread was a copy of that original. But a cited
+            # article or document may have been retold in any form.
+            or [hit for hit in _form(in_explanation, ORIGINAL) if hit.label != "text"]
         )
 
     def _from_page(self, record: dict[str, Any], text: str) -> list[Hit]:

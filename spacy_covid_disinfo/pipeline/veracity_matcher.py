@@ -1,5 +1,7 @@
 """A fact-checker's rating, on one scale."""
 
+from itertools import takewhile
+
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -84,8 +86,14 @@ class VeracityMatcher(RuleMatcher):
 
 def _modified(words: list[Word], verdict: Hit, before: list[Hit], after: list[Hit]) -> str:
     before = [hit for hit in before if hit.sentence == verdict.sentence]
-    if any(hit.label == _NEGATION and _reaches(words, hit, verdict) for hit in before):
-        return _NEGATED.get(verdict.label, "other")
+    # What stands before the "but" of "not false but misleading" belongs to another verdict.
+    before = list(takewhile(lambda hit: hit.label != _CONTRAST, reversed(before)))[::-1]
+    for index, hit in enumerate(before):
+        if hit.label == _NEGATION and _reaches(words, hit, verdict):
+            # "Mostly not true" leaves some truth; "not even half true" does not.
+            if verdict.label == "true" and any(other.label == _HEDGE for other in before[:index]):
+                return "partly_false"
+            return _NEGATED.get(verdict.label, "other")
     after = [hit for hit in after if hit.start <= verdict.end + 1]
     is_hedged = any(hit.label == _HEDGE for hit in before + after)
     return "partly_false" if is_hedged and verdict.label in ("true", "false") else verdict.label

@@ -16,6 +16,11 @@ def _as_text(value: Any) -> str:
         return value
     if isinstance(value, bytes):
         return value.decode(errors="replace")
+    # A list column comes back from Parquet as arrays.
+    if isinstance(value, numpy.ndarray):
+        return _as_text(value.tolist())
+    if isinstance(value, set | frozenset):
+        return _as_text(sorted(value, key=str))
     if isinstance(value, list | tuple):
         return " , ".join(text for text in map(_as_text, value) if text.strip())
     # Spreadsheets read the rating FALSE as a boolean, and an empty cell as NaN.

@@ -131,7 +131,7 @@ class PatternSet:
 
     def may_match(self, skimmed: list[str]) -> bool:
         """False only if `find` would give no result for this text, which is not an origin."""
-        return bool(self._text_triggers.woken_by(skimmed))
+        return self._text_triggers.wakes_any(skimmed)
 
     def find(self, words: list[Word]) -> list[Hit]:
         """The matches, from left to right and without overlaps."""

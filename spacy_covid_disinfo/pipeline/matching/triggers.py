@@ -31,6 +31,12 @@ class Triggers:
             self._by_word.setdefault(word, []).append((name, needs))
         self._words |= keys
 
+    def wakes_any(self, skimmed: list[str]) -> bool:
+        """`bool(woken_by(skimmed))`, but sooner: every post is asked this, and few wake any."""
+        if self._always:
+            return True
+        return not self._words.isdisjoint(skimmed) and bool(self.woken_by(skimmed))
+
     def woken_by(self, skimmed: list[str]) -> set[str]:
         """The names of the patterns whose words are all there."""
         names = set(self._always)
