@@ -3,8 +3,8 @@
     python benchmarks/rule_accuracy.py DATA
 
 DATA/analysis holds the sheet, ifcn_alliance_2020-07.csv, and platform_media_model.csv, in which a
-language model labelled some of its rows. Sorted by row, every second one of those was held out
-while the patterns were first written; docs/matchers.md says what was changed after scoring them.
+language model labelled 250 of its rows. Those were used in development. The model-labelled rows of
+assets/platform_media_test.csv were not: keep them so, and do not tune patterns on their errors.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from spacy.tokens import Doc
 
 SHEET = "ifcn_alliance_2020-07.csv"
 LABELS = "platform_media_model.csv"
+TEST_LABELS = Path(__file__).resolve().parent.parent / "assets" / "platform_media_test.csv"
 CLAIM_COLUMN = "What did you fact-check?"
 DATE_COLUMN = "When did you see the claim?"
 RECORD_COLUMNS = {
@@ -88,10 +89,9 @@ def wilson_interval(n_right: int, n_rows: int, z: float = 1.96) -> tuple[float, 
     return centre - radius, centre + radius
 
 
-def print_exact_match(docs: list[Doc], labelled: list[Row]) -> None:
-    labelled = sorted(labelled, key=lambda row: int(row["row"]))
+def print_exact_match(docs: list[Doc], rows_by_part: dict[str, list[Row]]) -> None:
     print("Exact match with the model's labels (95% interval)")
-    for part, rows in (("held out", labelled[1::2]), ("development", labelled[::2])):
+    for part, rows in rows_by_part.items():
         for extension in ("platforms", "media_types"):
             n_right = sum(
                 values_of(docs[int(row["row"])], extension) == labelled_values(row[extension])
@@ -128,7 +128,9 @@ def main() -> None:
             parser.error(f"there is no file {folder / name}; pass the folder above analysis/")
     sheet = read_rows(folder / SHEET)
     docs = annotate(sheet)
-    print_exact_match(docs, read_rows(folder / LABELS))
+    print_exact_match(
+        docs, {"test": read_rows(TEST_LABELS), "development": read_rows(folder / LABELS)}
+    )
     print_counts(
         [doc for doc, row in zip(docs, sheet, strict=True) if is_in_first_half_of_2020(row)]
     )
