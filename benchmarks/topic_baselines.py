@@ -1,4 +1,4 @@
-"""LDA on the texts, vocabulary and folds of the shipped model's cross-validation.
+"""LDA and a unigram model, at the vocabulary and folds of the shipped model's cross-validation.
 
 python benchmarks/topic_baselines.py work/corpus
 """
@@ -46,15 +46,20 @@ def main(corpus: Path) -> None:
         return [doc.text for name in names for doc in read_docs(corpus / f"{name}.spacy")]
 
     common, reference = texts_of("train/*", "unlabelled"), texts_of("folds/*/test")
+    all_debunks = texts_of("train/claims", "unlabelled")
     folds = []
     for name in part_names(corpus, "folds/*/test"):
-        train = common + texts_of(name.replace("/test", "/train"))
+        other_folds = texts_of(name.replace("/test", "/train"))
+        train = common + other_folds
         vocabulary = choose_vocabulary(train, N_WORDS, drop_filler=True)
-        counts = [
+        train_counts, test, reference_counts, debunks, in_folds = (
             count_words([word_ids(text, vocabulary) for text in texts], len(vocabulary))
-            for texts in (train, texts_of(name), reference)
-        ]
-        folds.append(score_lda(*counts, N_TOPICS))
+            for texts in (train, texts_of(name), reference, all_debunks, other_folds)
+        )
+        # The hardest unigram model to beat: no posts, and half of it from the folds' own kind.
+        shares = sum(part.sum(axis=0) / part.sum() for part in (debunks + 1e-4, in_folds)) / 2
+        unigram = {"debunk_unigram": perplexity(-(test @ numpy.log(shares)).sum(), test)}
+        folds.append(score_lda(train_counts, test, reference_counts, N_TOPICS) | unigram)
     summary = summarize(folds)
     print({"mean": summary["mean"], "std": summary["std"]})
 

@@ -26,6 +26,7 @@ def make_head():
         n_samples=N_SAMPLES,
         classification_weight=LAMBDA,
         drop_filler=False,
+        positive_topics=False,
     )
     reset_head(head, ["garlic onion lemon ginger pepper"], WIDTH, N_LABELS)
     torch.manual_seed(0)

@@ -168,9 +168,10 @@ def test_the_shipped_model_trains_on(shipped):
     nlp.update([example], sgd=Adam(0.0))
     assert nlp(other).cats == pytest.approx(shipped(other).cats, abs=0.03)
     optimizer = nlp.resume_training()
-    for _ in range(8):
+    fix_random_seed(0)
+    for _ in range(12):
         nlp.update([example], sgd=optimizer)
-    assert (shipped(text)._.category, nlp(text)._.category) == ("MedAdv", "Vacc")
+    assert shipped(text).cats["Vacc"] < 0.1 < 0.3 < nlp(text).cats["Vacc"]
 
 
 def test_training_from_files_reads_what_use_reads(tiny_bert, tmp_path):

@@ -60,11 +60,17 @@ def test_thresholds(merge):
     assert labels == {"majority": "Vacc", "tie": "Vacc", "agreed": "PubRec"}
 
 
+def test_a_missing_confidence_passes_no_threshold(merge):
+    table = TABLE.replace(",6,", ",,")
+    assert "doubt" in merge(table=table)[0]
+    assert "doubt" not in merge("--confidence-above", "0", table=table)[0]
+
+
 def test_clear_errors(merge):
     assert "'99'" in merge("--drop", "99")
     assert "NAME=VALUE" in merge("--threshold", "02")
     assert "line 2" in merge(table=TABLE.replace("Vacc,7", "Vacc,high"))
-    assert "no confidence" in merge("--confidence-above", "6", table=TABLE.replace(",6,", ",,"))
+    assert "no confidence" in merge("--confidence-above", "6", table="id,annotator,label\n1,a,X")
 
 
 annotations = st.builds(

@@ -33,6 +33,7 @@ def test_project_run_all(copy_checkout, tiny_bert):
     assert tests.keys() == {"test/claims", "test/posts", "test/everyday"}
     nlp = spacy.load(work / "pipeline")
     assert nlp("Garlic cures the virus")._.category in nlp.get_pipe("cantm").labels
+    assert nlp.config["paths"]["train"] is None
     [wheel] = work.glob("packages/*/dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         [metadata] = [name for name in archive.namelist() if name.endswith("METADATA")]

@@ -125,7 +125,11 @@ def _read_table(file: TextIO, aliases: Aliases, report: ReportFault) -> Iterator
     positions = {
         field: header.index(name) for field, name in match_columns(header, aliases).items()
     }
-    reader = csv.reader(chain(top[index + 1 :], file), delimiter=delimiter, strict=True)
+    n_required_cells = positions[next(iter(aliases))] + 1
+    is_spaced = len(header) > 1 and header[1].startswith(" ")
+    reader = csv.reader(
+        chain(top[index + 1 :], file), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
     while True:
         line = index + 2 + reader.line_num
         try:
@@ -140,9 +144,11 @@ def _read_table(file: TextIO, aliases: Aliases, report: ReportFault) -> Iterator
         if len(header) == 1:
             # With one column, nothing says which delimiter the writer would have quoted.
             cells = [delimiter.join(cells)]
-        if any(map(str.strip, cells[len(header) :])):
-            report(f"line {line}: {len(cells)} cells under a header of {len(header)}")
-        elif any(map(str.strip, cells)) and cells != header:
+        if not any(map(str.strip, cells)) or (cells == header and len(header) > 1):
+            continue
+        if len(cells) < n_required_cells or any(map(str.strip, cells[len(header) :])):
+            report(f"line {line}: the header has {len(header)} cells and this row {len(cells)}")
+        else:
             cells += [""] * len(header)
             yield Row(line, {field: cells[position] for field, position in positions.items()})
 

@@ -24,6 +24,8 @@ def build_cantm(
     n_samples: int = 1,
     classification_weight: float = 50.0,
     drop_filler: bool = True,
+    positive_topics: bool = True,
+    frequency_power: float = 0.2,
     learn_rate_scale: float = 1.0,
 ) -> Model[list[Doc], Arrays]:
     """Initialise it with every training Doc, which the vocabulary comes from."""
@@ -40,6 +42,8 @@ def build_cantm(
         learn_rate_scale,
         classification_weight=classification_weight,
         drop_filler=drop_filler,
+        positive_topics=positive_topics,
+        frequency_power=frequency_power,
         **sizes,
     )
     return Model(

@@ -79,6 +79,8 @@ def _forward(
     head: Head, inputs: tuple[numpy.ndarray, numpy.ndarray], is_train: bool
 ) -> tuple[Arrays, Callable]:
     """In training each output is the mean over `n_samples` draws; otherwise nothing is drawn."""
+    if is_train and head.attrs["positive_topics"]:
+        network_of(head).as_module().keep_topics_positive()
     n_samples = head.attrs["n_samples"] if is_train else 1
     vectors, counts = (array.repeat(n_samples, axis=0) for array in inputs)
     draw = numpy.random.standard_normal if is_train else numpy.zeros

@@ -47,6 +47,11 @@ class CantmModule(nn.Module):
             decoder.bias.copy_(self.log_unigram)
             decoder.weight.mul_(0.1)
 
+    def keep_topics_positive(self) -> None:
+        """A topic that can only add words holds one theme; signed ones blend several."""
+        for decoder in (self.m1_decoder, self.m2_decoder):
+            decoder.weight.data.clamp_(min=0)
+
     def forward(self, vectors: Tensor, counts: Tensor, noise: Tensor) -> dict[str, Tensor]:
         """Predictions, and each loss term that needs no label, in nats a document.
 

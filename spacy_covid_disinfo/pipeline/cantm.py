@@ -16,7 +16,7 @@ from ..models.calibration import calibrated, fit_temperature
 from ..models.cantm_head import Head, cantm_loss, network_of
 from ..models.inputs import has_words
 from ..models.runtime import Arrays
-from ..models.topics import DocTopics, TopicKind, top_words
+from ..models.topics import OFF_TOPIC, DocTopics, TopicKind, top_words
 from ..training.targets import targets_of
 from .learned import LearnedPipe
 
@@ -108,11 +108,12 @@ class Cantm(LearnedPipe):
             scores = calibrated(outputs["log_scores"], self.head.attrs["temperature"])
             topics = self._current_doc_topics()
             for row, i in enumerate(batch):
+                category = self.labels[scores[row].argmax()]
                 predictions[i] = {
-                    "category": self.labels[scores[row].argmax()],
+                    "category": category,
                     "category_scores": dict(zip(self.labels, scores[row].tolist(), strict=True)),
-                    "topics": topics.strongest(outputs, row),
-                    "topic_words": topics.typical_words(outputs, row),
+                    "topics": topics.strongest(outputs, row, category == OFF_TOPIC),
+                    "topic_words": topics.typical_words(outputs, row, category == OFF_TOPIC),
                 }
         return predictions
 

@@ -9,10 +9,10 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from .normalizing import normalize
 
 # Words that would top every topic: names of the disease, the fact-checker's
-# trade vocabulary, and chat.
+# trade vocabulary, pieces of broken links, and chat.
 _FILLER = """
-    covid covid-19 covid19 covid-2019 corona coronavirus coronaviruses ncov cov sars-cov-2
-    2019-ncov novel new virus pandemic disease
+    covid covid19 covid2019 corona coronavirus coronaviruses ncov ncov2019 cov sarscov2
+    novel new virus pandemic disease http https www com org html
     claim claims claimed claiming false falsely fake misleading true fact facts check checked
     checking evidence allegedly alleged purported purportedly supposedly supposed according
     actually article read please said says saying stated states show shows shown showing

@@ -1,6 +1,7 @@
 """Cleaning and merging several annotators' labels, as in section 2 of Song et al. (2021)."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
@@ -40,9 +41,9 @@ def read_annotations(
                 raise InputError(f"{path}, line {line}: no {name}.")
         label = spellings.setdefault(cells["label"].casefold(), cells["label"])
         confidence = _confidence(cells["confidence"], f"{path}, line {line}")
-        annotations.append(
-            Annotation(cells["id"], cells["annotator"], label, confidence, cells["text"])
-        )
+        # A spreadsheet may write the number 12 as 12.0.
+        key, annotator = (re.sub(r"^(\d+)\.0$", r"\1", cells[name]) for name in ("id", "annotator"))
+        annotations.append(Annotation(key, annotator, label, confidence, cells["text"]))
     return annotations
 
 
@@ -100,24 +101,25 @@ def keep_reliable(
     confidence_above: float | None = None,
     thresholds: Mapping[str, float] | None = None,
 ) -> tuple[list[Annotation], list[str]]:
-    """The annotations that pass, and the annotators who were dropped."""
+    """The annotations that pass, and the annotators who were dropped.
+
+    An annotation without a confidence passes no threshold.
+    """
     thresholds = thresholds or {}
     annotators = {each.annotator for each in annotations}
     if unknown := sorted({*drop, *thresholds} - annotators):
         raise InputError(f"No annotator is called {unknown}. They are {sorted(annotators)}.")
+    has_limit = bool(thresholds) or confidence_above is not None
+    if has_limit and all(each.confidence is None for each in annotations):
+        raise InputError("A confidence threshold is set, but the file has no confidence values.")
     ranked = annotator_quality([each for each in annotations if each.annotator not in drop])
     dropped = [*drop, *[name for name in ranked if ranked[name] < 0][:drop_weakest]]
 
     def is_confident(annotation: Annotation) -> bool:
         limit = thresholds.get(annotation.annotator, confidence_above)
-        if limit is None:
-            return True
-        if annotation.confidence is None:
-            raise InputError(
-                f"Annotator {annotation.annotator} gave no confidence for {annotation.id}, "
-                "so a confidence threshold cannot apply. Fill it in, or set no threshold."
-            )
-        return annotation.confidence > limit
+        return limit is None or (
+            annotation.confidence is not None and annotation.confidence > limit
+        )
 
     return [a for a in annotations if a.annotator not in dropped and is_confident(a)], dropped
 

@@ -9,8 +9,9 @@ from spacy.tokens import DocBin
 
 from ..corpus.rows import InputError
 from ..models.inputs import has_words
+from ..models.topics import OFF_TOPIC
 from .exclusion import CopyFinder
-from .sources import OFF_TOPIC, DataFolder, Item, assign_split, text_key
+from .sources import DataFolder, Item, assign_split, text_key
 
 MAX_EVERYDAY_TWEETS = 3000
 # Model-written posts supplement a folder's own texts and must not outweigh them.

@@ -21,7 +21,10 @@ def export_pipeline(nlp: Language, path: Path) -> None:
     for component in cantm_components(nlp):
         component.export()
     config = nlp.config.interpolate()
-    exported = spacy.blank(config["nlp"]["lang"], config={key: config[key] for key in ("nlp", "components")})
-    exported.from_bytes(nlp.to_bytes(exclude=["strings", "meta.json"]), exclude=["strings"])
+    exported = spacy.blank(
+        config["nlp"]["lang"], config={key: config[key] for key in ("nlp", "components")}
+    )
+    left_out = ["strings", "meta", "config"]
+    exported.from_bytes(nlp.to_bytes(exclude=left_out), exclude=left_out)
     path.parent.mkdir(parents=True, exist_ok=True)
     exported.to_disk(path)

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..corpus.columns import POST_COLUMNS
 from ..corpus.rows import READERS, InputError, read_rows
 from ..models.inputs import with_explanation
+from ..models.topics import OFF_TOPIC
 
 COLUMNS = {
     "text": POST_COLUMNS["text"],
@@ -20,7 +21,6 @@ COLUMNS = {
 }
 SPLITS = ("train", "dev", "test")
 RUNNER_UP_SHARE = 0.3
-OFF_TOPIC = "Other"
 # Of twenty hash buckets, how many go to the test set and how many to the dev set.
 N_BUCKETS = 20
 HELD_OUT_BUCKETS = {"claims": (2, 1), "posts": (0, 2), "everyday": (4, 0)}
