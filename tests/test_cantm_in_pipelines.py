@@ -80,9 +80,10 @@ def test_a_model_is_never_ignored_for_pretrained_weights(shipped):
 
 
 def test_initialize_keeps_pretrained_weights(shipped, saved):
+    examples = [Example.from_dict(shipped.make_doc(TEXT), {"cats": {"MedAdv": 1}})]
     for nlp in (with_cantm(), spacy.load(saved)):
         nlp.initialize()
-        nlp.initialize(lambda: [Example.from_dict(nlp.make_doc(TEXT), {"cats": {"MedAdv": 1}})])
+        nlp.initialize(lambda: examples)
         assert nlp(TEXT).cats == shipped(TEXT).cats
 
 

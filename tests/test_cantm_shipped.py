@@ -1,5 +1,8 @@
 """The shipped weights, through the public names."""
 
+import re
+from pathlib import Path
+
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -163,3 +166,10 @@ def test_scorer(shipped):
     assert scores["cats_confusion"]["Vacc"]["MedAdv"] == 1
     assert 1 < scores["perplexity"] < scores["perplexity_unigram"]
     assert -1 <= scores["topic_npmi"] <= 1
+
+
+def test_the_manual_examples():
+    manual = (Path(__file__).parents[1] / "docs/cantm.md").read_text("utf-8")
+    source = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    assert source.count("assert") >= 5
+    exec(source, {})
