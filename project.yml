@@ -1,7 +1,7 @@
 title: "COVID-19 disinformation categories and topics"
 description: >-
   Trains the `cantm` component. By default it runs on the small model-written starter corpus;
-  `--vars.data FOLDER` runs the same commands on real data. See docs/training.md.
+  `spacy project run all . --vars.data FOLDER` runs the same commands on real data. See docs/training.md.
 
 vars:
   data: "assets/starter"

@@ -11,6 +11,7 @@ from spacy.training import Corpus, Example
 from spacy.util import fix_random_seed, load_config
 from thinc.api import Adam
 
+from spacy_covid_disinfo.training.encoded import encode_corpus
 from spacy_covid_disinfo.training.exporting import export_pipeline
 
 CONFIGS = Path(__file__).parents[1] / "configs"
@@ -143,6 +144,8 @@ def test_the_listener_config(corpus, tiny_bert, tmp_path):
     trained = nlp.get_pipe("transformer").model.transformer
     assert changed_layers(trained, tiny_bert) == {"encoder.layer.1"}
     assert [doc._.category is None for doc in nlp.pipe(["garlic tea", ""])] == [False, True]
+    with pytest.raises(ValueError, match="cannot run alone"):
+        encode_corpus(nlp.get_pipe("cantm"), tmp_path, tmp_path / "vectors.npz")
     with pytest.raises(ValueError, match="spacy.load"):
         spacy.blank("en").add_pipe("cantm", config={"pretrained": str(tmp_path / "model-last")})
 

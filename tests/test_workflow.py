@@ -20,7 +20,17 @@ def test_project_run_all(copy_checkout, tiny_bert):
     config = (project / "configs/cantm.cfg").read_text()
     config = config.replace("intfloat/e5-small-v2", tiny_bert).replace("layers = 10", "layers = 2")
     (project / "tiny.cfg").write_text(config)
-    command = [sys.executable, "-m", "spacy", "project", "run", "all", "--vars.config", "tiny.cfg"]
+    command = [
+        sys.executable,
+        "-m",
+        "spacy",
+        "project",
+        "run",
+        "all",
+        ".",
+        "--vars.config",
+        "tiny.cfg",
+    ]
     done = subprocess.run(command, cwd=project, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 

@@ -109,9 +109,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, C
         pooled[:] = _run_exported(network.exported, windows)
     else:
         if is_train:
-            from .transformer_module import train_top_layers
-
-            train_top_layers(network.as_module().transformer, model.attrs["trainable_layers"])
+            _choose_trainable(network.as_module(), model.attrs["trainable_layers"])
         for rows in _group_by_length(lengths):
             mask = numpy.arange(lengths[rows].max()) < lengths[rows, None]
             ids = numpy.full(mask.shape, network.cfg["pad_id"], dtype="int64")
@@ -129,6 +127,12 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, C
         return []
 
     return model.ops.asarray2f(vectors), backprop
+
+
+def _choose_trainable(module: Any, n_layers: int | None) -> None:
+    from .transformer_module import train_top_layers
+
+    train_top_layers(module.transformer, n_layers)
 
 
 def _run_exported(graph: OnnxGraph, windows: list[Window]) -> list[numpy.ndarray]:

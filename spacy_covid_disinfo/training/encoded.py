@@ -39,6 +39,11 @@ def part_names(corpus: Path, *patterns: str) -> list[str]:
 
 
 def encode_corpus(component: Cantm, corpus: Path, output: Path) -> None:
+    if component.listens:
+        raise InputError(
+            f"{component.name} listens to another component, so its encoder cannot run alone. "
+            "Use the pipeline from the train or export step."
+        )
     vectors = {
         name: encode_docs(component.model, tqdm(read_docs(corpus / f"{name}.spacy"), desc=name))
         for name in part_names(corpus, *ENCODED_PARTS)
