@@ -26,7 +26,8 @@ commands:
     help: "Train the encoder and a first head"
     script:
       - 'python -m spacy train "${vars.config}" --output "${vars.work}/training" --paths.train "${vars.work}/corpus/train" --paths.dev "${vars.work}/corpus/dev.spacy" --gpu-id ${vars.gpu_id}'
-    deps: ["${vars.config}", "${vars.work}/corpus"]
+    # In the other order, the variable interpolation joins the two into one path.
+    deps: ["${vars.work}/corpus", "${vars.config}"]
     outputs: ["${vars.work}/training/model-last"]
 
   - name: export
