@@ -5,7 +5,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from .pretrained import SHIPPED, pipeline_folder
+from .pretrained import SHIPPED, find_component
 
 __all__ = ["load"]
 
@@ -20,12 +20,12 @@ RULE_COMPONENTS = (
 
 def load(model: str | Path = "accurate") -> Language:
     """Every component, with a shipped model or around the saved pipeline in a folder."""
-    folder = pipeline_folder(model)
+    component_folder, _ = find_component(model, "cantm")
     if str(model) in SHIPPED:
         nlp = spacy.blank("en")
         nlp.add_pipe("cantm", config={"pretrained": str(model)})
     else:
-        nlp = spacy.load(folder)
+        nlp = spacy.load(component_folder.parent)
     present = set(nlp.pipe_factories.values())
     for factory in reversed(RULE_COMPONENTS):
         if factory not in present:

@@ -50,8 +50,13 @@ def test_a_row_holds_every_extension(annotate, nlp):
     [
         ("posts.csv", CLEAN),
         ("POSTS.CSV", "\ufeff" + CLEAN.replace("\n", "\r\n").replace("id,text", " ID , Text ")),
-        ("posts.csv", f"Text\nMarch; all;\n\nid;text\n;\n1234567890123456789;{GARLIC}\n\n007;NA;;"),
+        (
+            "posts.csv",
+            f"Posts\nMarch; all;\n\nid;text\n;\n1234567890123456789;{GARLIC}\n\n007;NA;;",
+        ),
         ("posts.csv", f'id, text\n1234567890123456789, "{GARLIC}"\n007, NA'),
+        ("posts.csv", f'id,text,"a long\nquestion"\n1234567890123456789,"{GARLIC}",\n007,NA,no'),
+        ("posts.csv", f'_id,id,text,full_text\nx,1234567890123456789,Gar…,"{GARLIC}"\ny,007,NA,'),
         ("posts.tsv", f"text\tid\n{GARLIC}\t1234567890123456789\nNA\t007\n"),
         (
             "posts.jsonl",
@@ -73,6 +78,32 @@ def test_files_as_people_save_them(annotate, name, content):
 def test_one_post_a_line(annotate, name, header):
     rows = annotate(name, f"{header}{GARLIC}\n\nNone\n").rows
     assert [(row["id"], row["text"]) for row in rows] == [("1", GARLIC), ("2", "None")]
+
+
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        ('1\t"Opens\n2\tplain\n3\ta 5"\n', ['"Opens', "plain", 'a 5"']),
+        (
+            '1\t"Masks work" says a nurse\n2\t"Never closed',
+            ['"Masks work" says a nurse', '"Never closed'],
+        ),
+        ('1\t"Two\nlines"\n2\t"A ""quote"""\n', ["Two\nlines", 'A "quote"']),
+    ],
+)
+def test_tsv_with_and_without_quoting(tmp_path, body, texts):
+    (tmp_path / "a.tsv").write_text(f"id\ttext\n{body}")
+    assert [post.text for post in read_posts(tmp_path / "a.tsv")] == texts
+
+
+def test_a_post_is_never_taken_for_the_header(tmp_path):
+    (tmp_path / "a.csv").write_text("text\nMasks work\nclaim, rating, origin\n")
+    assert len(list(read_posts(tmp_path / "a.csv"))) == 2
+
+
+def test_a_missing_id_is_not_made_up(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": 2, "text": "a"}\n{"text": "b"}')
+    assert [post.record["id"] for post in read_posts(tmp_path / "a.jsonl")] == ["2", ""]
 
 
 def test_an_empty_text_keeps_its_row(annotate):

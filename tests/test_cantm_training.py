@@ -153,7 +153,7 @@ def test_the_listener_config(corpus, tiny_bert, tmp_path):
 def test_the_tok2vec_config_learns_and_calibrates(corpus, tmp_path):
     nlp = run_spacy_train("tok2vec.cfg", corpus, tmp_path, **{"training.max_epochs": 20})
     assert [nlp(text)._.category for text in LABELLED] == list(LABELLED.values())
-    assert nlp.get_pipe("cantm").head.attrs["temperature"] < 1
+    assert nlp.get_pipe("cantm").head.attrs["temperature"] != 1
 
 
 def test_own_labels_on_the_shipped_encoder(corpus, tmp_path):
@@ -215,6 +215,49 @@ def test_bad_cats(cats, message):
     nlp = fit(with_encoder(None), n_steps=0)
     with pytest.raises(ValueError, match=message):
         nlp.update([Example.from_dict(nlp.make_doc("garlic"), {"cats": cats})])
+
+
+def test_a_textcat_trains_beside_the_shipped_model(shipped):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("textcat_multilabel")
+    nlp.add_pipe("cantm")
+    gold = {"garlic soup": {"FOOD": 1, "HOT": 1}, "ice rink": {"FOOD": 0, "HOT": 0}}
+    examples = [Example.from_dict(nlp.make_doc(text), {"cats": gold[text]}) for text in gold]
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(20):
+        nlp.update(examples, sgd=optimizer, exclude=["cantm"])
+    assert nlp("garlic soup")._.category_scores == shipped("garlic soup").cats
+    assert nlp.evaluate(examples)["cats_score"] == 1
+    assert nlp.update(examples, sgd=optimizer)["cantm"] > 0
+
+
+def test_evaluation_reads_the_stored_record(shipped):
+    reference = shipped.make_doc("This simple trick keeps your family safe")
+    reference._.record = {"explanation": "A vaccine is still in clinical trials."}
+    reference.cats = {"Vacc": 1.0}
+    example = Example(shipped.make_doc(reference.text), reference)
+    assert shipped(reference.text)._.category != "Vacc"
+    assert shipped.evaluate([example])["cats_accuracy"] == 1
+
+
+def test_a_model_for_another_language_skips_nothing():
+    nlp = spacy.blank("de")
+    nlp.add_pipe("tweet_language")
+    nlp.add_pipe("cantm", config={"pretrained": None})
+    doc = fit(nlp, n_steps=1)("Die Regierung hat heute alle Schulen im ganzen Land geschlossen.")
+    assert doc._.detected_lang == "de"
+    assert doc._.category in ("policy", "remedy")
+
+
+def test_averaged_weights_come_and_go(tiny_bert):
+    nlp = fit(with_encoder(transformer(tiny_bert)), n_steps=0)
+    optimizer = Adam(0.01, use_averages=True)
+    for _ in range(3):
+        nlp.update(make_examples(nlp), sgd=optimizer)
+    last = scores(nlp)
+    with nlp.use_params(optimizer.averages):
+        assert (scores(nlp) != last).all()
+    assert (scores(nlp) == last).all()
 
 
 def test_add_label():

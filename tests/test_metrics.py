@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax, softmax
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
-from spacy_covid_disinfo.models.calibration import calibration_error, fit_temperature
+from spacy_covid_disinfo.models.calibration import calibrated, calibration_error, fit_temperature
 from spacy_covid_disinfo.training.metrics import category_metrics, npmi
 
 
@@ -43,6 +43,12 @@ def test_temperature_undoes_overconfidence():
     logits = random.normal(size=(4000, 3)) * 2
     gold = numpy.array([random.choice(3, p=row) for row in softmax(logits, axis=1)])
     assert fit_temperature(log_softmax(logits * 3, axis=1), gold) == pytest.approx(3, rel=0.1)
+
+
+def test_a_few_right_answers_do_not_make_it_certain():
+    log_scores = numpy.log([[0.9, 0.1]] * 9)
+    temperature = fit_temperature(log_scores, numpy.zeros(9, dtype=int))
+    assert calibrated(log_scores, temperature)[0, 0] == pytest.approx(0.95, abs=0.01)
 
 
 def test_calibration_error():

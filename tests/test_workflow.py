@@ -9,7 +9,7 @@ import srsly
 
 from spacy_covid_disinfo.corpus.rows import InputError
 from spacy_covid_disinfo.training.convert import convert
-from spacy_covid_disinfo.training.encoded import read_docs
+from spacy_covid_disinfo.training.encoded import corpus_labels, read_docs
 from spacy_covid_disinfo.training.sources import text_key
 
 ASSETS = Path(__file__).parents[1] / "assets"
@@ -97,6 +97,30 @@ def test_own_labels_get_none_of_our_posts(tmp_path):
     sizes = convert(tmp_path, ASSETS, tmp_path / "corpus")
     assert sizes.keys() == {"train/claims", "dev", "test/claims"}
     assert sum(sizes.values()) == 100
+
+
+def test_labels_as_tools_export_them(tmp_path):
+    (tmp_path / "category").mkdir()
+    labels = [True, False, ["false"], 1, 1.0]
+    rows = [{"text": f"story{n} topic{n}", "label": labels[n % 5]} for n in range(100)]
+    srsly.write_jsonl(tmp_path / "category/mine.jsonl", rows)
+    assert "unlabelled" not in convert(tmp_path, ASSETS, tmp_path / "corpus")
+    assert corpus_labels(tmp_path / "corpus") == ["1", "False", "True"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "text,class\nmasks,x", "no column called category"),
+        ("a.json", "[]", "must end in"),
+        ("a.jsonl", '{"text": "masks", "label": ["x", "y"]}', "line 1: expected one value"),
+    ],
+)
+def test_labels_are_never_passed_over(tmp_path, name, content, message):
+    (tmp_path / "category").mkdir()
+    (tmp_path / "category" / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        convert(tmp_path, ASSETS, tmp_path / "corpus")
 
 
 def test_an_empty_folder(tmp_path):

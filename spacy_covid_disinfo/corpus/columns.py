@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 Aliases = Mapping[str, Sequence[str]]
 
 # Where a table has several of a field's names, the first wins.
 POST_COLUMNS: Aliases = {
     "text": (
-        *("full text", "text", "tweet", "tweet text", "claim"),
+        *("text", "full text", "tweet", "tweet text", "claim"),
         *("what did you fact check", "content", "message", "post"),
     ),
+    # Often filled only for the long posts, whose text is cut off.
+    "full_text": ("full text",),
     "id": ("id str", "id", "tweet id", "post id"),
     "explanation": ("explanation",),
     "origin": ("origin", "who said posted it"),
@@ -25,11 +28,19 @@ def plain_name(name: str) -> str:
 
 
 def match_columns(names: Iterable[str], aliases: Aliases) -> dict[str, str]:
-    """Map each field to its column, ignoring case, spacing and punctuation."""
-    columns = {plain_name(name): name for name in reversed(list(names))}
+    """Map each field to its column, ignoring case, spacing and punctuation.
+
+    An exact name wins, and a database's own, such as `_id`, matches only exactly.
+    """
+    names = list(names)
+    loose = {plain_name(name): name for name in reversed(names) if not name.startswith("_")}
     return {
-        field: columns[alias]
+        field: alias if alias in names else loose[plain_name(alias)]
         for field, field_aliases in aliases.items()
-        for alias in map(plain_name, reversed(field_aliases))
-        if alias in columns
+        for alias in reversed(field_aliases)
+        if alias in names or plain_name(alias) in loose
     }
+
+
+def whole_text(fields: Mapping[str, Any]) -> Any:
+    return fields.get("full_text") or fields["text"]

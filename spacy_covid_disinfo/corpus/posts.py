@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .columns import POST_COLUMNS
+from .columns import POST_COLUMNS, whole_text
 from .rows import ReportFault, raise_fault, read_rows
 
 MAX_POST_LENGTH = 1_000_000
@@ -26,16 +26,22 @@ def read_posts(
     report: ReportFault = raise_fault,
 ) -> Iterator[Post]:
     """In a file without an id column, posts are numbered from 1."""
-    aliases = {**POST_COLUMNS, "text": [text_column]} if text_column else POST_COLUMNS
+    named = {"text": [text_column], "full_text": []} if text_column else {}
+    aliases = {**POST_COLUMNS, **named}
+    has_ids = False
     rows = read_rows(path, aliases, encoding=encoding, report=report)
     for number, (line, fields) in enumerate(rows, start=1):
+        # Among real ids, a row's number could be taken for another post's id.
+        has_ids = has_ids or "id" in fields
+        fields = {"id": "" if has_ids else number} | fields | {"text": whole_text(fields)}
+        fields.pop("full_text", None)
         urls = fields.pop("urls", None)
         if odd := [name for name, value in fields.items() if isinstance(value, list | dict)]:
             report(f"{path}, line {line}: {odd[0]} must be a string, not a list or an object")
             continue
         record: dict[str, Any] = {
             name: LONE_SURROGATE.sub("\ufffd", "" if value is None else str(value))
-            for name, value in ({"id": number} | fields).items()
+            for name, value in fields.items()
         }
         text = record.pop("text")
         if len(text) + len(record.get("explanation", "")) > MAX_POST_LENGTH:

@@ -1,7 +1,7 @@
 """Rows of CSV, JSON Lines and plain text files."""
 
-import csv
 import json
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .columns import Aliases, match_columns
+from .delimited import header_candidates, likeliest_names, read_cells
 
-DELIMITERS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 30
-MAX_CELL_LENGTH = 10_000_000
 
 
 class InputError(ValueError):
@@ -31,6 +30,15 @@ def raise_fault(message: str) -> None:
     raise InputError(message)
 
 
+def as_cell(value: Any, place: str) -> str:
+    """A label or a name as one string, however a tool exported it: `["a"]`, `false`, `12.0`."""
+    if isinstance(value, list) and len(value) < 2:
+        value = value[0] if value else None
+    if isinstance(value, list | dict):
+        raise InputError(f"{place}: expected one value, not {value}.")
+    return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", str(value).strip())
+
+
 def read_rows(
     path: Path, aliases: Aliases, *, encoding: str = "utf-8-sig", report: ReportFault = raise_fault
 ) -> Iterator[Row]:
@@ -46,8 +54,8 @@ def read_rows(
             yield from reader(file, aliases, lambda fault: report(f"{path}, {fault}"))
     except UnicodeError as error:
         raise InputError(
-            f"{path} is not in {encoding.removesuffix('-sig')}. Save it as UTF-8, or name its "
-            "encoding, as in --encoding cp1252 or --encoding utf-16."
+            f"{path} is not in {encoding.removesuffix('-sig')}. Save it as UTF-8 or, for a "
+            "covid-disinfo command, name its encoding, as in --encoding cp1252."
         ) from error
 
 
@@ -94,62 +102,25 @@ def _read_json_lines(file: TextIO, aliases: Aliases, report: ReportFault) -> Ite
         raise _no_column(file, aliases, unmatched_keys)
 
 
-def _find_header(file: TextIO, lines: list[str], aliases: Aliases) -> tuple[int, str, list[str]]:
-    """The line and delimiter that give the most known column names, then the most cells."""
-    candidates = [
-        (index, delimiter, next(csv.reader([line], delimiter=delimiter), []))
-        for index, line in enumerate(lines)
-        if len(line) < MAX_CELL_LENGTH
-        for delimiter in DELIMITERS
-    ]
-    required = next(iter(aliases))
-    headers = [each for each in candidates if required in match_columns(each[2], aliases)]
-    if not headers:
-        widest_by_line = (
-            max((cells for i, _, cells in candidates if i == index), key=len, default=[])
-            for index in range(len(lines))
-        )
-        tabular = [cells for cells in widest_by_line if any(cells)]
-        names = next((cells for cells in tabular if all(cells[:2]) and len(cells) > 1), None)
-        raise _no_column(file, aliases, names or (tabular[0] if tabular else []))
-    best = max(headers, key=lambda each: len(match_columns(each[2], aliases)))
-    return max((each for each in headers if each[0] == best[0]), key=lambda each: len(each[2]))
-
-
 def _read_table(file: TextIO, aliases: Aliases, report: ReportFault) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+    required = next(iter(aliases))
     top = list(islice(file, MAX_LINES_ABOVE_HEADER + 1))
     if not any(map(str.strip, top)) and len(top) <= MAX_LINES_ABOVE_HEADER:
         return
-    index, delimiter, header = _find_header(file, top, aliases)
-    positions = {
-        field: header.index(name) for field, name in match_columns(header, aliases).items()
-    }
-    n_required_cells = positions[next(iter(aliases))] + 1
-    is_spaced = len(header) > 1 and header[1].startswith(" ")
-    reader = csv.reader(
-        chain(top[index + 1 :], file), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
-    )
-    while True:
-        line = index + 2 + reader.line_num
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            last = index + 1 + reader.line_num
-            place = f"line {line}" if last == line else f"lines {line} to {last}"
-            report(f"{place}: not valid CSV ({error}); check the quotation marks")
+    candidates = list(header_candidates(top))
+    header = next((c for c in candidates if required in match_columns(c.names, aliases)), None)
+    if header is None:
+        raise _no_column(file, aliases, likeliest_names(candidates))
+    columns = match_columns(header.names, aliases)
+    positions = {field: header.names.index(name) for field, name in columns.items()}
+    width = len(header.names)
+    for line, cells in read_cells(chain(top[header.last_line :], file), header, report):
+        if not any(map(str.strip, cells)) or (cells == header.names and width > 1):
             continue
-        if len(header) == 1:
-            # With one column, nothing says which delimiter the writer would have quoted.
-            cells = [delimiter.join(cells)]
-        if not any(map(str.strip, cells)) or (cells == header and len(header) > 1):
-            continue
-        if len(cells) < n_required_cells or any(map(str.strip, cells[len(header) :])):
-            report(f"line {line}: the header has {len(header)} cells and this row {len(cells)}")
+        if len(cells) <= positions[required] or any(map(str.strip, cells[width:])):
+            report(f"line {line}: the header has {width} cells and this row {len(cells)}")
         else:
-            cells += [""] * len(header)
+            cells += [""] * width
             yield Row(line, {field: cells[position] for field, position in positions.items()})
 
 

@@ -13,11 +13,15 @@ def calibrated(log_scores: numpy.ndarray, temperature: float) -> numpy.ndarray:
 
 
 def fit_temperature(log_scores: numpy.ndarray, gold: numpy.ndarray) -> float:
-    """The temperature that makes the `gold` label indices likeliest."""
+    """The temperature that makes the `gold` label indices likeliest.
+
+    One example's weight is spread over all labels: without it, a small set with
+    no error would drive every score to certainty.
+    """
 
     def log_likelihood(temperature: float) -> float:
-        scores = calibrated(log_scores, temperature)[numpy.arange(len(gold)), gold]
-        return numpy.log(scores.clip(min=1e-12)).sum()
+        scaled = numpy.log(calibrated(log_scores, temperature).clip(min=1e-300))
+        return scaled[numpy.arange(len(gold)), gold].sum() + scaled.mean()
 
     return float(max(TEMPERATURES, key=log_likelihood))
 

@@ -1,14 +1,15 @@
 """One network in its two forms: a torch module while it trains, an ONNX graph once exported."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, cast
 
 import numpy
 import safetensors.numpy
 import srsly
-from thinc.api import Optimizer, PyTorchShim, Shim
+from thinc.api import Optimizer, PyTorchShim, Shim, xp2torch
 
 from ..extras import require_train_extra
 from .runtime import Arrays, OnnxGraph
@@ -102,6 +103,21 @@ class Network(Shim):
         if self._torch is not None:
             scaled = partial(optimizer, lr_scale=self.learn_rate_scale)
             self._torch.finish_update(cast(Optimizer, scaled))
+
+    @contextmanager
+    def use_params(self, params: dict[tuple[int, str], Any]) -> Iterator[None]:
+        """Swap in an optimiser's averages, which Thinc's own torch shim looks for by other keys."""
+        swapped = []
+        if self._torch is not None:
+            for name, weight in self.as_module().named_parameters():
+                if (key := (self._torch.id, name)) in params:
+                    swapped.append((weight, weight.data))
+                    weight.data = xp2torch(params[key], device=weight.device)
+        try:
+            yield
+        finally:
+            for weight, original in swapped:
+                weight.data = original
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self._torch is not None:

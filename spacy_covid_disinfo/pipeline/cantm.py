@@ -17,7 +17,7 @@ from ..models.cantm_head import Head, cantm_loss, network_of
 from ..models.inputs import has_words
 from ..models.runtime import Arrays
 from ..models.topics import OFF_TOPIC, DocTopics, TopicKind, top_words
-from ..training.targets import targets_of
+from ..training.targets import only_labels, targets_of
 from .learned import LearnedPipe
 
 EXTENSIONS = ("category", "category_scores", "topics", "topic_words")
@@ -78,6 +78,8 @@ class Cantm(LearnedPipe):
         },
     }
     _doc_topics: tuple[object, DocTopics] | None = None
+    # Whether another component, such as a textcat, takes its labels from the same `doc.cats`.
+    _shares_cats = False
 
     @property
     def head(self) -> Head:
@@ -154,9 +156,15 @@ class Cantm(LearnedPipe):
         """Weights that are there are kept, unless the examples hold labels that they lack."""
         validate_get_examples(get_examples, "Cantm.initialize")
         examples = list(get_examples())
-        wanted = list(labels or sorted({label for eg in examples for label in eg.reference.cats}))
+        self._shares_cats = nlp is not None and any(
+            name != self.name and "doc.cats" in nlp.get_pipe_meta(name).assigns
+            for name in nlp.component_names
+        )
+        in_examples = sorted({label for eg in examples for label in eg.reference.cats})
+        wanted = list(labels or (self.labels if self._shares_cats else ()) or in_examples)
         if not self.has_weights:
             wanted = list(dict.fromkeys([*self.labels, *wanted]))
+            self.cfg["lang"] = self.vocab.lang
         elif set(wanted) <= set(self.labels):
             return
         else:
@@ -205,8 +213,10 @@ class Cantm(LearnedPipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: Arrays) -> tuple[float, Arrays]:
-        targets = targets_of([eg.reference.cats for eg in examples], self.labels)
-        return cantm_loss(self.head, scores, targets)
+        cats = [eg.reference.cats for eg in examples]
+        if self._shares_cats:
+            cats = [only_labels(doc_cats, self.labels) for doc_cats in cats]
+        return cantm_loss(self.head, scores, targets_of(cats, self.labels))
 
     def calibrate(self, examples: Iterable[Example]) -> None:
         """Fit the scores' temperature on labelled examples that the model was not trained on."""
@@ -217,12 +227,21 @@ class Cantm(LearnedPipe):
             raise ValueError(f"Calibrating {self.name} needs examples with its labels in doc.cats.")
         batches = minibatch(map(_training_doc, examples), MAX_BATCH_SIZE)
         log_scores = numpy.concatenate([self.model.predict(b)["log_scores"] for b in batches])
-        gold = targets_of([eg.reference.cats for eg in examples], self.labels).argmax(axis=1)
+        cats = [only_labels(eg.reference.cats, self.labels) for eg in examples]
+        gold = targets_of(cats, self.labels).argmax(axis=1)
         self.head.attrs["temperature"] = fit_temperature(log_scores, gold)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
             return {}
+        examples = list(examples)
+        # These were predicted without their record, which the model reads in training and in use.
+        docs = [
+            _training_doc(eg)
+            for eg in examples
+            if record_of(eg.reference) and not record_of(eg.predicted)
+        ]
+        self.set_annotations(docs, self.predict(docs))
         return self.scorer(examples, **kwargs | {"labels": self.labels, "model": self.model})
 
 

@@ -45,7 +45,7 @@ class LearnedPipe(TrainablePipe):
         self.vocab = vocab
         self.name = name
         self.english_only = english_only
-        self.cfg = {"format": FORMAT, "labels": [], "architecture": None}
+        self.cfg = {"format": FORMAT, "labels": [], "lang": "en", "architecture": None}
         self.model = model
         self._pretrained_error: str | None = None
         if pretrained is not None:
@@ -66,10 +66,10 @@ class LearnedPipe(TrainablePipe):
             self._pretrained_error = str(error)
             return
         self._take_cfg(srsly.read_json(folder / "cfg"), block["model"])
-        if self.listens:
+        if self.listens or any(layer.name == "static_vectors" for layer in self.model.walk()):
             raise ValueError(
-                f"The {self.factory} in {pretrained} listens to another component, so it cannot "
-                "work alone. Open the whole pipeline with spacy.load."
+                f"The {self.factory} in {pretrained} needs its pipeline's word vectors or another "
+                "component, so it cannot work alone. Open the whole pipeline with spacy.load."
             )
         self.model.from_disk(folder / "model")
 
@@ -112,7 +112,8 @@ class LearnedPipe(TrainablePipe):
 
     def accepts(self, doc: Doc) -> bool:
         is_foreign = get_value(doc, "detected_lang") not in (None, "en", "und")
-        return not (self.english_only and is_foreign) and has_words(doc.text)
+        skips_foreign = self.english_only and self.cfg["lang"] == "en"
+        return not (skips_foreign and is_foreign) and has_words(doc.text)
 
     def export(self) -> None:
         """Move to ONNX Runtime. A `TokenEncoder` stays as it is, with what it depends on."""

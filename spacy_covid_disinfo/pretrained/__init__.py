@@ -8,7 +8,7 @@ from spacy.util import load_config
 SHIPPED = {"accurate": Path(__file__).parent / "accurate"}
 
 
-def pipeline_folder(pretrained: str | Path) -> Path:
+def _pipeline_folder(pretrained: str | Path) -> Path:
     folder = SHIPPED.get(str(pretrained), Path(pretrained))
     if not (folder / "config.cfg").is_file():
         raise FileNotFoundError(
@@ -20,7 +20,7 @@ def pipeline_folder(pretrained: str | Path) -> Path:
 
 def find_component(pretrained: str | Path, factory: str) -> tuple[Path, dict[str, Any]]:
     """The folder and the config block of the first component that `factory` made."""
-    folder = pipeline_folder(pretrained)
+    folder = _pipeline_folder(pretrained)
     components = load_config(folder / "config.cfg", interpolate=True)["components"]
     for name, block in components.items():
         if block.get("factory") == factory:

@@ -12,7 +12,7 @@ from spacy.training import Corpus
 from ..cli.errors import clear_errors
 from ..pretrained import SHIPPED
 from .cross_validation import cross_validate
-from .encoded import encode_corpus, fold_names, load_encoded, part_names
+from .encoded import corpus_labels, encode_corpus, fold_names, load_encoded, part_names
 from .exporting import export_pipeline, load_with_cantm
 from .head_fitting import fit_on_parts
 
@@ -46,6 +46,7 @@ def encode(pipeline: Path, corpus: Path, vectors: Path) -> None:
 def fit_head(pipeline: Path, corpus: Path, vectors: Path, output: Path) -> None:
     """Fit the final head, on all folds too, and export the pipeline with it."""
     nlp, cantm = load_with_cantm(pipeline)
+    cantm.cfg["labels"] = corpus_labels(corpus)
     parts = load_encoded(corpus, vectors, cantm.labels)
     fit_on_parts(cantm.head, parts, [parts[name] for name in fold_names(parts)])
     export_pipeline(nlp, output)
@@ -55,7 +56,8 @@ def fit_head(pipeline: Path, corpus: Path, vectors: Path, output: Path) -> None:
 def cross_validate_head(pipeline: Path, corpus: Path, vectors: Path, output: Path) -> None:
     """Fit a head without each fold in turn, and score it on that fold."""
     _, cantm = load_with_cantm(pipeline)
-    results = cross_validate(cantm.head, load_encoded(corpus, vectors, cantm.labels), cantm.labels)
+    labels = corpus_labels(corpus)
+    results = cross_validate(cantm.head, load_encoded(corpus, vectors, labels), labels)
     if not results:
         typer.echo("No row of the data has a fold, so there is nothing to cross-validate.")
     _write_results(results, {kind: summary["mean"] for kind, summary in results.items()}, output)

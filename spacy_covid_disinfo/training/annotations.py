@@ -1,7 +1,6 @@
 """Cleaning and merging several annotators' labels, as in section 2 of Song et al. (2021)."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..corpus.columns import POST_COLUMNS
-from ..corpus.rows import InputError, read_rows
+from ..corpus.rows import InputError, as_cell, read_rows
 
 COLUMNS = {
     "annotator": ("annotator", "annotator id", "coder", "rater"),
@@ -35,15 +34,15 @@ def read_annotations(
     spellings = {old.casefold(): new for old, new in (rename or {}).items()}
     annotations = []
     for line, fields in read_rows(path, COLUMNS, encoding=encoding):
-        cells = {name: str(fields.get(name) or "").strip() for name in COLUMNS}
+        cells = {name: as_cell(fields.get(name), f"{path}, line {line}") for name in COLUMNS}
         for name in ("id", "annotator", "label"):
             if not cells[name]:
                 raise InputError(f"{path}, line {line}: no {name}.")
         label = spellings.setdefault(cells["label"].casefold(), cells["label"])
         confidence = _confidence(cells["confidence"], f"{path}, line {line}")
-        # A spreadsheet may write the number 12 as 12.0.
-        key, annotator = (re.sub(r"^(\d+)\.0$", r"\1", cells[name]) for name in ("id", "annotator"))
-        annotations.append(Annotation(key, annotator, label, confidence, cells["text"]))
+        annotations.append(
+            Annotation(cells["id"], cells["annotator"], label, confidence, cells["text"])
+        )
     return annotations
 
 

@@ -12,12 +12,14 @@ from ..pipeline.cantm import cantm_components
 
 
 @registry.callbacks("spacy_covid_disinfo.calibrate.v1")
-def create_calibrate(path: Path) -> Callable[[Language], Language]:
+def create_calibrate(path: Path | None) -> Callable[[Language], Language]:
     """For `[training.before_to_disk]`: calibrates the scores on the `.spacy` file at `path`."""
     return partial(_calibrate, path=path)
 
 
-def _calibrate(nlp: Language, path: Path) -> Language:
+def _calibrate(nlp: Language, path: Path | None) -> Language:
+    if path is None:  # `spacy assemble` has no dev set
+        return nlp
     for component in cantm_components(nlp):
         examples = list(Corpus(path)(nlp))
         # A listener reads what the components before it leave on the Doc.

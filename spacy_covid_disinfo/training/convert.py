@@ -42,8 +42,8 @@ def convert(data: Path, assets: Path, corpus: Path) -> dict[str, int]:
 
 
 def split_folder(folder: DataFolder, assets: Path) -> Parts:
-    claims = _usable(folder.read("category/*"))
-    posts = _usable(folder.read("stance/*"))
+    claims = _usable(folder.read("category/*", needs_category=True))
+    posts = _usable(folder.read("stance/*", needs_category=True))
     folded = [item for item in claims if item.fold]
     unlabelled = [item for item in claims + posts if not item.cats]
     unlabelled += folder.unlabelled("analysis/ifcn*")

@@ -52,6 +52,11 @@ def encode_corpus(component: Cantm, corpus: Path, output: Path) -> None:
         numpy.savez(file, allow_pickle=False, **vectors)
 
 
+def corpus_labels(corpus: Path) -> list[str]:
+    """They may be fewer than those of a pretrained model that was trained further on it."""
+    return sorted(read_docs(corpus / "dev.spacy")[0].cats)
+
+
 def load_encoded(corpus: Path, vectors: Path, labels: Sequence[str]) -> dict[str, Encoded]:
     parts = {}
     with numpy.load(vectors) as stored:

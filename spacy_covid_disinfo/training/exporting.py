@@ -26,5 +26,7 @@ def export_pipeline(nlp: Language, path: Path) -> None:
     )
     left_out = ["strings", "meta", "config"]
     exported.from_bytes(nlp.to_bytes(exclude=left_out), exclude=left_out)
+    # The training run's scores are not those of the exported model.
+    exported.meta.update({key: nlp.meta[key] for key in nlp.meta.keys() - {"performance"}})
     path.parent.mkdir(parents=True, exist_ok=True)
     exported.to_disk(path)

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..corpus.columns import POST_COLUMNS
-from ..corpus.rows import READERS, InputError, read_rows
+from ..corpus.columns import POST_COLUMNS, whole_text
+from ..corpus.rows import InputError, as_cell, read_rows
 from ..models.inputs import with_explanation
 from ..models.topics import OFF_TOPIC
 
 COLUMNS = {
     "text": POST_COLUMNS["text"],
+    "full_text": POST_COLUMNS["full_text"],
     "explanation": POST_COLUMNS["explanation"],
     "category": ("category", "label"),
     "runner_up": ("runner up",),
@@ -54,8 +55,9 @@ def _cats(category: str, runner_up: str) -> dict[str, float]:
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
-    paths = (path for path in folder.glob(pattern) if path.suffix.lower() in READERS)
-    return sorted(path for path in paths if path.name != "annotations.csv")
+    """Any other file is read, so that one in an unknown format is an error and not passed over."""
+    paths = (path for path in folder.glob(pattern) if path.is_file() and path.suffix != ".md")
+    return sorted(p for p in paths if p.name != "annotations.csv" and not p.name.startswith("."))
 
 
 class DataFolder:
@@ -71,11 +73,20 @@ class DataFolder:
         """Labels that differ only in letter case take the first spelling."""
         return self._spellings.setdefault(cell.casefold(), cell)
 
-    def read(self, pattern: str) -> Iterator[Item]:
+    def read(self, pattern: str, *, needs_category: bool = False) -> Iterator[Item]:
         for path in _files(self.path, pattern):
-            for line, fields in read_rows(path, COLUMNS):
-                cells = {name: str(fields.get(name) or "").strip() for name in COLUMNS}
-                split, fold = cells["split"].lower(), cells["fold"].removesuffix(".0")
+            rows = list(read_rows(path, COLUMNS))
+            if needs_category and rows and not any("category" in row.fields for row in rows):
+                raise InputError(
+                    f"{path} has no column called category or label. Rename it, or add an empty "
+                    "one if the texts are unlabelled."
+                )
+            for line, fields in rows:
+                fields["text"] = whole_text(fields)
+                cells = {
+                    name: as_cell(fields.get(name), f"{path}, line {line}") for name in COLUMNS
+                }
+                split, fold = cells["split"].lower(), cells["fold"]
                 if split and split not in SPLITS:
                     raise InputError(f"{path}, line {line}: split is {split!r}, not in {SPLITS}.")
                 if fold and not (fold.isdecimal() and cells["category"]):

@@ -5,6 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy
 
 
+def only_labels(cats: Mapping[str, float], labels: Sequence[str]) -> dict[str, float]:
+    return {label: cats[label] for label in labels if label in cats}
+
+
 def targets_of(cats: Sequence[Mapping[str, float]], labels: Sequence[str]) -> numpy.ndarray:
     """`(n_docs, n_labels)`: a distribution for a labelled document, zeros for any other."""
     columns = {label: column for column, label in enumerate(labels)}
