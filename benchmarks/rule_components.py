@@ -1,7 +1,7 @@
 """What the five rule components cost, as multiples of the time that spaCy's tokenizer takes.
 
     python benchmarks/rule_components.py tweets.txt
-    python benchmarks/rule_components.py tweets.csv --column tweet
+    python benchmarks/rule_components.py tweets.csv
 
 The tokenizer and the components all remember the words they have seen, so each tweet is timed
 once, in a new process. Times are CPU times, taken in turns on small batches, so that other work
@@ -9,13 +9,13 @@ on the machine weighs on all of them alike.
 """
 
 import argparse
-import csv
-import sys
 from pathlib import Path
 from time import process_time
 
 import spacy
 from spacy.util import minibatch
+
+from spacy_covid_disinfo.corpus.posts import read_posts
 
 COMPONENTS = [
     "tweet_normalizer",
@@ -25,28 +25,8 @@ COMPONENTS = [
     "veracity_matcher",
 ]
 BUDGET = 1.2
-TEXT_COLUMNS = ("text", "tweet", "full_text")
 # Makes the components load their data, which a process pays for once and not for each tweet.
 WARM_UP = "Don't share the video on Facebook: it's a fake photo https://youtu.be/x #StaySafe"
-
-
-def read_tweets(path: Path, column: str | None) -> list[str]:
-    """The distinct tweets of a CSV file, or of a text file with one on each line."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        if path.suffix.lower() == ".csv":
-            rows = csv.DictReader(file, restval="")
-            column = choose_column(list(rows.fieldnames or []), column)
-            texts = [row[column].strip() for row in rows]
-        else:
-            texts = [line.strip() for line in file]
-    return list(dict.fromkeys(filter(None, texts)))
-
-
-def choose_column(header: list[str], column: str | None) -> str:
-    for name in [column] if column else TEXT_COLUMNS:
-        if name in header:
-            return name
-    sys.exit(f"Name the column of tweets with --column, one of: {', '.join(header)}")
 
 
 def measure(tweets: list[str], names: list[str]) -> dict[str, float]:
@@ -73,13 +53,14 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("path", type=Path, help="a CSV file, or a text file with a tweet a line")
-    parser.add_argument("--column", help=f"the CSV's column (default: {', '.join(TEXT_COLUMNS)})")
+    parser.add_argument("--text-column", help="the column, if it has none of the usual names")
     parser.add_argument("--limit", type=int, help="use only this many tweets")
     parser.add_argument("--components", nargs="+", choices=COMPONENTS, default=COMPONENTS)
     args = parser.parse_args()
     if not args.path.is_file():
         parser.error(f"there is no file {args.path}")
-    tweets = read_tweets(args.path, args.column)[: args.limit]
+    posts = read_posts(args.path, text_column=args.text_column)
+    tweets = list(dict.fromkeys(post.text.strip() for post in posts))[: args.limit]
     if not tweets:
         parser.error(f"there are no tweets in {args.path}")
 
