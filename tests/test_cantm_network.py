@@ -6,7 +6,8 @@ import torch
 from numpy.testing import assert_allclose
 from scipy.special import log_softmax, softmax
 
-from spacy_covid_disinfo.models.cantm_head import build_head, cantm_loss, network_of, reset_head
+from spacy_covid_disinfo.models.cantm_head import build_head, cantm_loss, reset_head
+from spacy_covid_disinfo.models.network import network_of
 from spacy_covid_disinfo.training.metrics import perplexities
 
 N_DOCS, WIDTH, N_LABELS, N_TOPICS, N_SAMPLES, LAMBDA = 4, 6, 3, 2, 3, 6.25

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 Aliases = Mapping[str, Sequence[str]]
 
 # Where a table has several of a field's names, the first wins.
-POST_COLUMNS: Aliases = {
+TEXT_COLUMNS: Aliases = {
     "text": (
         *("text", "full text", "tweet", "tweet text", "claim"),
         *("what did you fact check", "content", "message", "post"),
     ),
     # Often filled only for the long posts, whose text is cut off.
     "full_text": ("full text",),
+}
+POST_COLUMNS: Aliases = {
+    **TEXT_COLUMNS,
     "id": ("id str", "id", "tweet id", "post id"),
     "explanation": ("explanation",),
     "origin": ("origin", "who said posted it"),
@@ -40,7 +42,3 @@ def match_columns(names: Iterable[str], aliases: Aliases) -> dict[str, str]:
         for alias in reversed(field_aliases)
         if alias in names or plain_name(alias) in loose
     }
-
-
-def whole_text(fields: Mapping[str, Any]) -> Any:
-    return fields.get("full_text") or fields["text"]

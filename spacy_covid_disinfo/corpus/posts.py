@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .columns import POST_COLUMNS, whole_text
+from .columns import POST_COLUMNS
 from .rows import ReportFault, raise_fault, read_rows
 
 MAX_POST_LENGTH = 1_000_000
@@ -33,8 +33,7 @@ def read_posts(
     for number, (line, fields) in enumerate(rows, start=1):
         # Among real ids, a row's number could be taken for another post's id.
         has_ids = has_ids or "id" in fields
-        fields = {"id": "" if has_ids else number} | fields | {"text": whole_text(fields)}
-        fields.pop("full_text", None)
+        fields = {"id": "" if has_ids else number} | fields
         urls = fields.pop("urls", None)
         if odd := [name for name, value in fields.items() if isinstance(value, list | dict)]:
             report(f"{path}, line {line}: {odd[0]} must be a string, not a list or an object")

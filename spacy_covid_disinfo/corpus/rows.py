@@ -30,7 +30,7 @@ def raise_fault(message: str) -> None:
     raise InputError(message)
 
 
-def as_cell(value: Any, place: str) -> str:
+def _as_cell(value: Any, place: str) -> str:
     """A label or a name as one string, however a tool exported it: `["a"]`, `false`, `12.0`."""
     if isinstance(value, list) and len(value) < 2:
         value = value[0] if value else None
@@ -51,12 +51,22 @@ def read_rows(
         raise InputError(f"{path}: the name must end in one of {', '.join(READERS)}.")
     try:
         with path.open(encoding=encoding, newline="") as file:
-            yield from reader(file, aliases, lambda fault: report(f"{path}, {fault}"))
+            for row in reader(file, aliases, lambda fault: report(f"{path}, {fault}")):
+                if full_text := row.fields.pop("full_text", None):
+                    row.fields["text"] = full_text
+                yield row
     except UnicodeError as error:
         raise InputError(
             f"{path} is not in {encoding.removesuffix('-sig')}. Save it as UTF-8 or, for a "
             "covid-disinfo command, name its encoding, as in --encoding cp1252."
         ) from error
+
+
+def read_label_rows(path: Path, aliases: Aliases, encoding: str = "utf-8-sig") -> Iterator[Row]:
+    """`read_rows` with each field as one string. A column that the row lacks stays out."""
+    for line, fields in read_rows(path, aliases, encoding=encoding):
+        place = f"{path}, line {line}"
+        yield Row(line, {name: _as_cell(value, place) for name, value in fields.items()})
 
 
 def _no_column(file: TextIO, aliases: Aliases, names: list[str]) -> InputError:

@@ -8,7 +8,7 @@ from thinc.api import Model
 
 from ..extras import require_train_extra
 from ..text.bag_of_words import choose_vocabulary, count_words, word_ids
-from .network import Network
+from .network import Network, network_of
 from .runtime import Arrays
 
 M1_BOUND = ("m1_words", "m1_divergence")
@@ -25,12 +25,6 @@ def build_head(learn_rate_scale: float, **settings: Any) -> Head:
         shims=[Network(_rebuild, learn_rate_scale)],
         attrs={**settings, "vocabulary": {}, "temperature": 1.0, "export": _export},
     )
-
-
-def network_of(head: Head) -> Network:
-    network = head.shims[0]
-    assert isinstance(network, Network)
-    return network
 
 
 def _rebuild(cfg: dict[str, Any]) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy
 import safetensors.numpy
 import srsly
-from thinc.api import Optimizer, PyTorchShim, Shim, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, Shim, xp2torch
 
 from ..extras import require_train_extra
 from .runtime import Arrays, OnnxGraph
@@ -142,3 +142,9 @@ class Network(Shim):
         elif weights:
             self._restore(weights)
         return self
+
+
+def network_of(layer: Model) -> Network:
+    network = layer.shims[0]
+    assert isinstance(network, Network)
+    return network

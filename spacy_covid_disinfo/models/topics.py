@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 import numpy
 
-from .cantm_head import Head, network_of
+from .cantm_head import Head
+from .network import network_of
 from .runtime import Arrays
 
 TopicKind = Literal["m1", "class", "classification_aware"]

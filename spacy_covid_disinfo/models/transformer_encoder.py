@@ -15,7 +15,7 @@ from thinc.types import Floats2d
 from ..extras import require_train_extra
 from ..text.cleaning import clean_text
 from .inputs import full_text
-from .network import Network
+from .network import Network, network_of
 from .runtime import OnnxGraph
 
 MAX_THREADS = 8
@@ -60,7 +60,7 @@ def _rebuild(cfg: dict[str, Any]) -> Any:
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
-    network: Any = model.shims[0]
+    network = network_of(model)
     if network.has_weights:
         return
     require_train_extra("Training a transformer")
@@ -73,7 +73,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _export(model: Model) -> None:
-    network: Any = model.shims[0]
+    network = network_of(model)
     ids = numpy.array(_windows(model, "a few words")[:1], dtype="int64")
     network.export({"ids": ids}, quantize=True, any_length=True)
 
@@ -89,14 +89,14 @@ def _load_tokenizer(description: str, window: int) -> Any:
 
 
 def _windows(model: Model, text: str) -> list[Window]:
-    cfg = model.shims[0].cfg
+    cfg = network_of(model).cfg
     tokenizer = _load_tokenizer(cfg["tokenizer"], min(model.attrs["window"], cfg["max_wordpieces"]))
     first = tokenizer.encode(text)
     return [first.ids, *(rest.ids for rest in first.overflowing)]
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, Callable]:
-    network: Any = model.shims[0]
+    network = network_of(model)
     windows_by_doc = [_windows(model, clean_text(full_text(doc))) for doc in docs]
     windows = [window for doc_windows in windows_by_doc for window in doc_windows]
     owners = numpy.repeat(range(len(docs)), [len(doc_windows) for doc_windows in windows_by_doc])

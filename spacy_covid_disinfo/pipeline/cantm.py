@@ -13,8 +13,9 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..extensions import record_of, set_value
 from ..models.calibration import calibrated, fit_temperature
-from ..models.cantm_head import Head, cantm_loss, network_of
+from ..models.cantm_head import Head, cantm_loss
 from ..models.inputs import has_words
+from ..models.network import network_of
 from ..models.runtime import Arrays
 from ..models.topics import OFF_TOPIC, DocTopics, TopicKind, top_words
 from ..training.targets import only_labels, targets_of

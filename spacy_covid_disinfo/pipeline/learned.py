@@ -13,6 +13,7 @@ from thinc.api import Model
 
 from ..extensions import claim_extensions, get_value
 from ..models.inputs import has_words
+from ..models.network import network_of
 from ..pretrained import find_component
 
 FORMAT = 1
@@ -100,7 +101,7 @@ class LearnedPipe(TrainablePipe):
     def has_weights(self) -> bool:
         if self._pretrained_error:
             raise FileNotFoundError(self._pretrained_error)
-        return self.model.get_ref("head").shims[0].has_weights
+        return network_of(self.model.get_ref("head")).has_weights
 
     def require_weights(self) -> None:
         if not self.has_weights:

@@ -4,7 +4,6 @@ from itertools import takewhile
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
 from ..extensions import record_of, set_value
 from .matching.component import RuleMatcher
@@ -40,11 +39,6 @@ class VeracityMatcher(RuleMatcher):
     extension = "veracity"
     builtin_labels = VERACITIES
     roles = frozenset({_NEGATION, _HEDGE, _CONTRAST, _FILLER, _PROOF})
-
-    def __init__(
-        self, vocab: Vocab, name: str = "veracity_matcher", *, builtin_patterns: bool = True
-    ) -> None:
-        super().__init__(vocab, name, builtin_patterns=builtin_patterns)
 
     def __call__(self, doc: Doc) -> Doc:
         rating = field_text(record_of(doc), "rating")

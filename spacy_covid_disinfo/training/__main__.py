@@ -56,8 +56,7 @@ def fit_head(pipeline: Path, corpus: Path, vectors: Path, output: Path) -> None:
 def cross_validate_head(pipeline: Path, corpus: Path, vectors: Path, output: Path) -> None:
     """Fit a head without each fold in turn, and score it on that fold."""
     _, cantm = load_with_cantm(pipeline)
-    labels = corpus_labels(corpus)
-    results = cross_validate(cantm.head, load_encoded(corpus, vectors, labels), labels)
+    results = cross_validate(cantm.head, corpus, vectors)
     if not results:
         typer.echo("No row of the data has a fold, so there is nothing to cross-validate.")
     _write_results(results, {kind: summary["mean"] for kind, summary in results.items()}, output)

@@ -7,15 +7,15 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..corpus.columns import POST_COLUMNS
-from ..corpus.rows import InputError, as_cell, read_rows
+from ..corpus.columns import POST_COLUMNS, TEXT_COLUMNS
+from ..corpus.rows import InputError, read_label_rows
 
 COLUMNS = {
     "annotator": ("annotator", "annotator id", "coder", "rater"),
     "id": POST_COLUMNS["id"],
     "label": ("label", "category"),
     "confidence": ("confidence",),
-    "text": POST_COLUMNS["text"],
+    **TEXT_COLUMNS,
 }
 
 
@@ -33,8 +33,8 @@ def read_annotations(
     """Labels that differ only in letter case take the first spelling."""
     spellings = {old.casefold(): new for old, new in (rename or {}).items()}
     annotations = []
-    for line, fields in read_rows(path, COLUMNS, encoding=encoding):
-        cells = {name: as_cell(fields.get(name), f"{path}, line {line}") for name in COLUMNS}
+    for line, fields in read_label_rows(path, COLUMNS, encoding):
+        cells = dict.fromkeys(COLUMNS, "") | fields
         for name in ("id", "annotator", "label"):
             if not cells[name]:
                 raise InputError(f"{path}, line {line}: no {name}.")

@@ -1,6 +1,7 @@
 """Scoring a fresh head on each fold. The encoder has seen none of them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy
@@ -8,21 +9,23 @@ from tqdm import tqdm
 
 from ..models.calibration import calibrated
 from ..models.cantm_head import Head, counts_for
-from .encoded import Encoded, fold_names
+from .encoded import Encoded, corpus_labels, fold_names, load_encoded, part_names, read_docs
 from .head_fitting import fit_on_parts, log_scores
 from .metrics import category_metrics, coherences, perplexities
-from .sources import text_key
 
 
-def cross_validate(head: Head, parts: dict[str, Encoded], labels: Sequence[str]) -> dict[str, Any]:
+def cross_validate(head: Head, corpus: Path, vectors: Path) -> dict[str, Any]:
     """Coherence is measured on the texts of all folds: one fold holds too few word pairs."""
+    labels = corpus_labels(corpus)
+    parts = load_encoded(corpus, vectors, labels)
     names = fold_names(parts)
     all_texts = [text for name in names for text in parts[name].texts]
     results: dict[str, list[dict[str, Any]]] = {"with_explanation": [], "claim_alone": []}
     for name in tqdm(names, desc="folds"):
         test, bare = parts[name], parts[f"{name}_bare"]
-        keys = set(map(text_key, bare.texts))
-        others = [_without(parts[n], parts[f"{n}_bare"], keys) for n in names if n != name]
+        train_files = part_names(corpus, name.replace("/test", "/train"))
+        allowed = {doc.text for file in train_files for doc in read_docs(corpus / f"{file}.spacy")}
+        others = [_only(parts[other], allowed) for other in names if other != name]
         fit_on_parts(head, parts, others)
         topic_scores = perplexities(head, test.vectors, counts_for(head, test.texts))
         topic_scores |= coherences(head, counts_for(head, all_texts))
@@ -31,9 +34,8 @@ def cross_validate(head: Head, parts: dict[str, Encoded], labels: Sequence[str])
     return {kind: summarize(folds) for kind, folds in results.items() if folds}
 
 
-def _without(part: Encoded, bare: Encoded, keys: set[str]) -> Encoded:
-    """The same claim may stand in two folds."""
-    rows = [row for row, text in enumerate(bare.texts) if text_key(text) not in keys]
+def _only(part: Encoded, texts: set[str]) -> Encoded:
+    rows = [row for row, text in enumerate(part.texts) if text in texts]
     return Encoded([part.texts[row] for row in rows], part.vectors[rows], part.targets[rows])
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy
 
 from ..models.calibration import calibration_error
-from ..models.cantm_head import M1_BOUND, M2_BOUND, Head, network_of, noise_shape
+from ..models.cantm_head import M1_BOUND, M2_BOUND, Head, noise_shape
+from ..models.network import network_of
 from ..models.topics import top_word_ids
 
 N_PERPLEXITY_SAMPLES = 5

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..corpus.columns import POST_COLUMNS, whole_text
-from ..corpus.rows import InputError, as_cell, read_rows
+from ..corpus.columns import POST_COLUMNS, TEXT_COLUMNS
+from ..corpus.rows import InputError, read_label_rows, read_rows
 from ..models.inputs import with_explanation
 from ..models.topics import OFF_TOPIC
 
 COLUMNS = {
-    "text": POST_COLUMNS["text"],
-    "full_text": POST_COLUMNS["full_text"],
+    **TEXT_COLUMNS,
     "explanation": POST_COLUMNS["explanation"],
     "category": ("category", "label"),
     "runner_up": ("runner up",),
@@ -75,17 +74,14 @@ class DataFolder:
 
     def read(self, pattern: str, *, needs_category: bool = False) -> Iterator[Item]:
         for path in _files(self.path, pattern):
-            rows = list(read_rows(path, COLUMNS))
+            rows = list(read_label_rows(path, COLUMNS))
             if needs_category and rows and not any("category" in row.fields for row in rows):
                 raise InputError(
                     f"{path} has no column called category or label. Rename it, or add an empty "
                     "one if the texts are unlabelled."
                 )
             for line, fields in rows:
-                fields["text"] = whole_text(fields)
-                cells = {
-                    name: as_cell(fields.get(name), f"{path}, line {line}") for name in COLUMNS
-                }
+                cells = dict.fromkeys(COLUMNS, "") | fields
                 split, fold = cells["split"].lower(), cells["fold"]
                 if split and split not in SPLITS:
                     raise InputError(f"{path}, line {line}: split is {split!r}, not in {SPLITS}.")
